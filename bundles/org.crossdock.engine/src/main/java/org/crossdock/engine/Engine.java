@@ -1,0 +1,31 @@
+package org.crossdock.engine;
+
+import org.crossdock.spi.Browser;
+import org.crossdock.task.Credentials;
+import org.crossdock.spi.Endpoint;
+import java.util.List;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.task.Task;
+
+/**
+ * Runs tasks. In the workbench it is an OSGi service. A method that talks to a server blocks, and fails with a
+ * {@code CrossdockException}.
+ */
+public interface Engine {
+    /** Makes a run, without touching any server yet. */
+    Run prepare(Task task, Credentials credentials, Run.Until until);
+
+    /** The task's progress as stored in the target, whichever machine runs it. Writes nothing. */
+    Progress status(Task task, Credentials credentials);
+
+    /** What a run would do, and what would make it refuse. Writes nothing. */
+    Preview preview(Task task, Credentials credentials);
+
+    /** Forgets the task's progress and drops what it keeps on its sources. Leaves the data. */
+    void reset(Task task, Credentials credentials);
+
+    Browser browse(Endpoint endpoint);
+
+    /** The usual URL scheme of each connector. */
+    List<String> schemes();
+}

@@ -1,0 +1,5 @@
+/** What the workbench and the command line call. */
+@NullMarked
+package org.crossdock.engine;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+package org.crossdock.spi;
+
+import java.util.OptionalInt;
+import java.net.URLEncoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * A server's URL, which never holds a password. The user and the database are empty where the URL has none.
+ *
+ * @param host a name or an address, an IPv6 one in brackets
+ */
+public record Address(String scheme, String user, String host, OptionalInt port, String database) {
+    @Override
+    public String toString() {
+        return scheme + "://" + (user.isEmpty() ? "" : escape(user) + "@") + host + (port.isPresent() ? ":" + port.getAsInt() : "") + (database.isEmpty() ? "" : "/" + escape(database));
+    }
+
+    private static String escape(String part) {
+        return URLEncoder.encode(part, UTF_8).replace("+", "%20");
+    }
+}

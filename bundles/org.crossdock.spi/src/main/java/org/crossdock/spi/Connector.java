@@ -1,0 +1,18 @@
+package org.crossdock.spi;
+
+import org.crossdock.spi.source.Source;
+import org.crossdock.spi.target.Target;
+
+import java.util.List;
+
+/** One kind of database. A service: Declarative Services in the workbench, {@code ServiceLoader} elsewhere. */
+public interface Connector {
+    /** The URL schemes served, the usual one first. */
+    List<String> schemes();
+
+    Source openSource(Endpoint endpoint);
+
+    Target openTarget(Endpoint endpoint);
+
+    Browser openBrowser(Endpoint endpoint);
+}

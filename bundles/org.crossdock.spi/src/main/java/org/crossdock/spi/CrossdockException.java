@@ -1,0 +1,26 @@
+package org.crossdock.spi;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import static java.util.stream.Collectors.joining;
+
+/** Carries one or more problems to whoever shows them. */
+public final class CrossdockException extends RuntimeException {
+    private final List<Problem> problems;
+
+    CrossdockException(List<Problem> problems, @Nullable Throwable origin) {
+        super(problems.stream().map(Problem::toString).collect(joining("\n")), origin);
+        this.problems = List.copyOf(problems);
+    }
+
+    public static void throwIfAny(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            throw new CrossdockException(problems, null);
+        }
+    }
+
+    /** Never empty. */
+    public List<Problem> problems() {
+        return problems;
+    }
+}

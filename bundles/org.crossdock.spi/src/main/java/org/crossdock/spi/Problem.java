@@ -1,0 +1,32 @@
+package org.crossdock.spi;
+
+import java.util.List;
+
+/**
+ * Something that stops a task, told so that a DBA can act on it.
+ *
+ * @param subject what it is about: a file and line, a server, or a table with key and column
+ * @param cause what is wrong, as a sentence
+ * @param remedy what to do about it, as a sentence
+ */
+public record Problem(Code code, String subject, String cause, String remedy) {
+    public enum Code { BAD_TASK, CONNECTION, LOGIN, PRIVILEGE, SERVER_SETTING, TARGET_NOT_EMPTY, TARGET_IS_SOURCE, ALREADY_RUNNING, LEASE_LOST, STATE_MISMATCH, SCHEMA, VALUE, LOG_EVENT, LOG_LOST, BUSY, SERVER, INTERNAL }
+
+    public CrossdockException exception() {
+        return new CrossdockException(List.of(this), null);
+    }
+
+    public CrossdockException exception(Throwable origin) {
+        return new CrossdockException(List.of(this), origin);
+    }
+
+    /** Whether the same work may succeed later with nothing changed by hand. */
+    public boolean retriable() {
+        return code == Code.CONNECTION || code == Code.BUSY;
+    }
+
+    @Override
+    public String toString() {
+        return subject + ": " + cause + " " + remedy;
+    }
+}

@@ -1,0 +1,5 @@
+/** Rows as bytes. */
+@NullMarked
+package org.crossdock.spi.data;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,14 @@
+package org.crossdock.spi.source;
+
+/** Committed changes, in commit order. */
+public interface ChangeFeed extends AutoCloseable {
+    /** Hands over what comes next. It returns within about a second if the source is quiet. */
+    void read(ChangeSink sink);
+
+    /** Lets the source discard its log up to a position that the target has committed. Any thread may call it. */
+    void acknowledge(Position position);
+
+    /** Any thread may call it, and a read in flight then fails. */
+    @Override
+    void close();
+}

@@ -1,0 +1,27 @@
+package org.crossdock.spi.source;
+
+import java.util.Comparator;
+import java.util.List;
+import org.crossdock.spi.Problem;
+
+/** A source's log of changes. */
+public interface ChangeLog {
+    /** What keeps these changes from being streamed, or would break the source's own writes. */
+    List<Problem> check(Subscription subscription);
+
+    /** Makes the source keep its log from now on, in place of any subscription of that name, and takes a snapshot. */
+    LoggedSnapshot subscribe(Subscription subscription, int readers);
+
+    /** Takes a later snapshot for a subscription that exists. */
+    LoggedSnapshot snapshot(Subscription subscription, int readers);
+
+    /** A position past all that is committed now, which a feed will reach even if the source stays quiet. */
+    Position end();
+
+    Comparator<Position> order();
+
+    ChangeFeed open(Subscription subscription, Position after);
+
+    /** Drops whatever the source keeps under that name. */
+    void unsubscribe(String name);
+}

@@ -1,0 +1,18 @@
+package org.crossdock.spi.source;
+
+/** Takes what a feed reads. */
+public interface ChangeSink {
+    /**
+     * One change of the transaction in hand.
+     *
+     * @param table the table's place in the subscription
+     */
+    void change(int table, Change change);
+
+    /**
+     * All up to the position has been handed over. It also comes with no change before it, as the log moves on.
+     *
+     * @param ageMillis how long ago the source committed; 0 when it has nothing newer
+     */
+    void commit(Position position, long ageMillis);
+}

@@ -1,0 +1,17 @@
+package org.crossdock.spi.source;
+
+import java.util.List;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.Server;
+import org.crossdock.spi.schema.Table;
+
+/** A database that is read. */
+public interface Source extends Server {
+    /** What keeps these tables from being read whole. */
+    List<Problem> checkReading(List<Table> tables);
+
+    /** One consistent view of the tables, for a copy that no stream follows. */
+    Snapshot snapshot(List<Table> tables, int readers);
+
+    ChangeLog changeLog();
+}

@@ -1,0 +1,26 @@
+package org.crossdock.spi.target;
+
+import org.crossdock.spi.schema.Counter;
+import org.crossdock.spi.schema.Index;
+import java.util.List;
+import org.crossdock.spi.schema.Table;
+
+/** Changes the target's schema, for one thread at a time. After a kill, each step may be taken again. */
+public interface SchemaWriter extends AutoCloseable {
+    /** Creates tables with as little as loading them needs. */
+    void create(List<Table> tables);
+
+    /** The table's indexes still to build after the load, in groups that can be built at the same time. */
+    List<List<Index>> indexGroups(Table table);
+
+    void buildIndexes(Table table, List<Index> group);
+
+    /** Adds what needs every table loaded and indexed, such as foreign keys. */
+    void finish(List<Table> tables);
+
+    /** Moves counters forward, never back. */
+    void advance(List<Counter> counters);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,27 @@
+package org.crossdock.spi.target;
+
+import java.util.Collection;
+import java.util.Map;
+
+/** One task's state in the target: named entries, and the lock that admits one runner. Any thread may use it. */
+public interface StateStore {
+    /** The format of the state and of its entries. */
+    int VERSION = 1;
+
+    /** Takes the runner's lock until the target is closed or the process dies. Writes nothing. */
+    boolean tryLock();
+
+    boolean isLocked();
+
+    /** Empty if the task has never started. */
+    Map<String, String> read();
+
+    /** With the lock held, creates the store if need be, and voids every earlier lease. */
+    Lease lease();
+
+    /** Puts and removes entries in one transaction. */
+    void write(Lease lease, Map<String, String> entries, Collection<String> removed);
+
+    /** With the lock held, forgets the task. */
+    void clear();
+}

@@ -1,0 +1,29 @@
+package org.crossdock.spi.target;
+
+import java.util.List;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+
+/** Works out and checks target tables. It writes nothing. */
+public interface TableDesigner {
+    String engine();
+
+    /** The tables that would hold the given ones, which already bear their target names, in the same order. */
+    List<Table> design(List<Table> tables);
+
+    /** All statements that make a designed table, for review. */
+    List<String> statements(Table table);
+
+    /**
+     * What keeps these tables from being created or written.
+     *
+     * @param streams whether changes will be applied to them
+     */
+    List<Problem> check(List<TableMapping> tables, boolean streams);
+
+    boolean hasRows(TableName table);
+
+    RowFormat copyFormat(TableMapping table);
+}

@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<feature id="org.crossdock.engine.feature" label="Crossdock engine and command line" version="0.1.0.qualifier">
+  <plugin id="org.crossdock.spi" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.task" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.engine" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.connector.jdbc" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.connector.mysql" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.connector.postgres" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.cli" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.wrap.binlog" version="0.0.0" unpack="false"/>
+  <plugin id="com.mysql.cj" version="0.0.0" unpack="false"/>
+  <plugin id="org.postgresql.jdbc" version="0.0.0" unpack="false"/>
+  <plugin id="org.yaml.snakeyaml" version="0.0.0" unpack="false"/>
+  <plugin id="picocli" version="0.0.0" unpack="false"/>
+  <plugin id="com.fasterxml.jackson.core.jackson-core" version="0.0.0" unpack="false"/>
+</feature>
