@@ -1,10 +1,11 @@
 package org.crossdock.engine;
 
-import org.crossdock.spi.Browser;
-import org.crossdock.task.Credentials;
-import org.crossdock.spi.Endpoint;
 import java.util.List;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.spi.Browser;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.Credentials;
 import org.crossdock.task.Task;
 
 /**
@@ -23,6 +24,9 @@ public interface Engine {
 
     /** Forgets the task's progress and drops what it keeps on its sources. Leaves the data. */
     void reset(Task task, Credentials credentials);
+
+    /** Has the next run empty the target of this source table and copy it again. The task must not be running. */
+    void copyAgain(Task task, Credentials credentials, TableName table);
 
     Browser browse(Endpoint endpoint);
 

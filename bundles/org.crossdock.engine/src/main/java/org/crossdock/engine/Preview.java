@@ -15,7 +15,9 @@ public record Preview(List<PlannedTable> tables, List<String> omissions, List<Pr
     /**
      * One table's way.
      *
+     * @param target its columns bear the names that the task gives them, and dropped ones are left out
      * @param statements what creates the target table; none where it exists already
      */
-    public record PlannedTable(String sourceId, TableSummary size, Table source, Table target, List<String> statements) {}
+    public record PlannedTable(
+            String sourceId, TableSummary size, Table source, Table target, List<String> statements) {}
 }

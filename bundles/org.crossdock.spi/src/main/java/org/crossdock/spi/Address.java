@@ -1,8 +1,9 @@
 package org.crossdock.spi;
 
-import java.util.OptionalInt;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.OptionalInt;
 
 /**
  * A server's URL, which never holds a password. The user and the database are empty where the URL has none.
@@ -12,7 +13,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 public record Address(String scheme, String user, String host, OptionalInt port, String database) {
     @Override
     public String toString() {
-        return scheme + "://" + (user.isEmpty() ? "" : escape(user) + "@") + host + (port.isPresent() ? ":" + port.getAsInt() : "") + (database.isEmpty() ? "" : "/" + escape(database));
+        return scheme + "://" + (user.isEmpty() ? "" : escape(user) + "@") + host
+                + (port.isPresent() ? ":" + port.getAsInt() : "") + (database.isEmpty() ? "" : "/" + escape(database));
     }
 
     private static String escape(String part) {

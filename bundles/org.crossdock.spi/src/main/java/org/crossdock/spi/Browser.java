@@ -1,10 +1,10 @@
 package org.crossdock.spi;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only look at a server, for one thread at a time. */
 public interface Browser extends Server {

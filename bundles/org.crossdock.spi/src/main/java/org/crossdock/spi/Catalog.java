@@ -1,8 +1,8 @@
 package org.crossdock.spi;
 
 import java.util.Collection;
-import org.crossdock.spi.schema.Counter;
 import java.util.List;
+import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;

@@ -1,9 +1,8 @@
 package org.crossdock.spi;
 
+import java.util.List;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
-
-import java.util.List;
 
 /** One kind of database. A service: Declarative Services in the workbench, {@code ServiceLoader} elsewhere. */
 public interface Connector {

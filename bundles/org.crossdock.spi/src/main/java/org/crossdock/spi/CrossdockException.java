@@ -1,8 +1,9 @@
 package org.crossdock.spi;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /** Carries one or more problems to whoever shows them. */
 public final class CrossdockException extends RuntimeException {

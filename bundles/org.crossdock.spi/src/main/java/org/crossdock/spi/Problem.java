@@ -10,7 +10,25 @@ import java.util.List;
  * @param remedy what to do about it, as a sentence
  */
 public record Problem(Code code, String subject, String cause, String remedy) {
-    public enum Code { BAD_TASK, CONNECTION, LOGIN, PRIVILEGE, SERVER_SETTING, TARGET_NOT_EMPTY, TARGET_IS_SOURCE, ALREADY_RUNNING, LEASE_LOST, STATE_MISMATCH, SCHEMA, VALUE, LOG_EVENT, LOG_LOST, BUSY, SERVER, INTERNAL }
+    public enum Code {
+        BAD_TASK,
+        CONNECTION,
+        LOGIN,
+        PRIVILEGE,
+        SERVER_SETTING,
+        TARGET_NOT_EMPTY,
+        TARGET_IS_SOURCE,
+        ALREADY_RUNNING,
+        LEASE_LOST,
+        STATE_MISMATCH,
+        SCHEMA,
+        VALUE,
+        LOG_EVENT,
+        LOG_LOST,
+        BUSY,
+        SERVER,
+        INTERNAL
+    }
 
     public CrossdockException exception() {
         return new CrossdockException(List.of(this), null);

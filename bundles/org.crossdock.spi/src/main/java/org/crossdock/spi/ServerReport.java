@@ -10,4 +10,9 @@ import java.util.Optional;
  * @param encryption the TLS version and cipher, empty on a plain connection
  * @param streamingProblems what keeps changes from being streamed from this server
  */
-public record ServerReport(String version, String role, Optional<String> encryption, List<String> privileges, List<Problem> streamingProblems) {}
+public record ServerReport(
+        String version,
+        String role,
+        Optional<String> encryption,
+        List<String> privileges,
+        List<Problem> streamingProblems) {}

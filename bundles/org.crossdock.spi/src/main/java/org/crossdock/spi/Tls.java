@@ -1,7 +1,7 @@
 package org.crossdock.spi;
 
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * How a connection is encrypted.

@@ -2,7 +2,9 @@ package org.crossdock.task;
 
 /** Whether a task copies, streams, or does both. */
 public enum Mode {
-    FULL, INCREMENTAL, ALL;
+    FULL,
+    INCREMENTAL,
+    ALL;
 
     public boolean copies() {
         return this != INCREMENTAL;

@@ -1,9 +1,10 @@
 package org.crossdock.task;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.regex.Pattern;
 import org.crossdock.spi.schema.TableName;
-import static java.util.stream.Collectors.joining;
 
 /** NAMESPACE.TABLE, where a star stands for any run of characters. */
 public record TablePattern(String namespace, String name) {
@@ -16,7 +17,13 @@ public record TablePattern(String namespace, String name) {
     }
 
     private static boolean matches(String pattern, String text) {
-        return Pattern.compile(Arrays.stream(pattern.split("\\*", -1)).map(Pattern::quote).collect(joining(".*")), Pattern.DOTALL).matcher(text).matches();
+        return Pattern.compile(
+                        Arrays.stream(pattern.split("\\*", -1))
+                                .map(Pattern::quote)
+                                .collect(joining(".*")),
+                        Pattern.DOTALL)
+                .matcher(text)
+                .matches();
     }
 
     @Override

@@ -5,10 +5,25 @@ import java.util.Optional;
 import org.crossdock.spi.schema.TableName;
 
 /** A migration, as its file states it. */
-public record Task(String name, Mode mode, List<SourceSpec> sources, ServerSpec target, TableFilter tables, List<Route> routes, CopyOptions copy) {
+public record Task(
+        String name,
+        Mode mode,
+        List<SourceSpec> sources,
+        ServerSpec target,
+        TableFilter tables,
+        List<Route> routes,
+        List<ColumnRule> columns,
+        CopyOptions copy) {
     /** Where a table goes: by the first route that matches, or else under its own name. */
     public TableName route(TableName table) {
         return routeFor(table).map(route -> route.apply(table)).orElse(table);
+    }
+
+    /** The first rule for a column of a source table. */
+    public Optional<ColumnRule> ruleFor(TableName table, String column) {
+        return columns.stream()
+                .filter(rule -> rule.column().equals(column) && rule.table().matches(table))
+                .findFirst();
     }
 
     public Optional<Route> routeFor(TableName table) {

@@ -1,4 +1,12 @@
 package org.crossdock.engine.progress;
 
 /** Where a task stands. */
-public enum Phase { NEW, CHECK, SCHEMA, COPY, INDEXES, STREAM, DONE }
+public enum Phase {
+    NEW,
+    CHECK,
+    SCHEMA,
+    COPY,
+    INDEXES,
+    STREAM,
+    DONE
+}

@@ -13,5 +13,11 @@ public record Rates(double rowsPerSecond, double bytesPerSecond, Optional<Durati
     public static final Rates NONE = new Rates(0, 0, Optional.empty(), Bottleneck.NONE);
 
     /** Where the workers spend most of their time. */
-    public enum Bottleneck { NONE, SOURCE, CROSSDOCK, TARGET, THROTTLE }
+    public enum Bottleneck {
+        NONE,
+        SOURCE,
+        CROSSDOCK,
+        TARGET,
+        THROTTLE
+    }
 }

@@ -9,10 +9,31 @@ import org.crossdock.spi.schema.TableName;
  * @param rows rows copied, with those of chunks still open
  * @param changes streamed changes that the target has committed
  */
-public record TableProgress(String sourceId, TableName source, TableName target, Stage stage, long rows, long estimatedRows, long bytes, long estimatedBytes, double rowsPerSecond, List<ChunkState> chunks, ChangeCounts changes) {
-    public enum Stage { WAITING, COPYING, COPIED, INDEXING, READY }
+public record TableProgress(
+        String sourceId,
+        TableName source,
+        TableName target,
+        Stage stage,
+        long rows,
+        long estimatedRows,
+        long bytes,
+        long estimatedBytes,
+        double rowsPerSecond,
+        List<ChunkState> chunks,
+        ChangeCounts changes) {
+    public enum Stage {
+        WAITING,
+        COPYING,
+        COPIED,
+        INDEXING,
+        READY
+    }
 
-    public enum ChunkState { WAITING, RUNNING, DONE }
+    public enum ChunkState {
+        WAITING,
+        RUNNING,
+        DONE
+    }
 
     /** From 0 to 1. The row count is an estimate, so only a finished copy gives 1. */
     public double copiedFraction() {

@@ -1,10 +1,11 @@
 package org.crossdock.spi.data;
 
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** A growing array of bytes. Numbers are big-endian. */
 public final class Bytes {

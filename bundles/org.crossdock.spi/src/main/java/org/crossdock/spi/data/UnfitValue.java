@@ -1,8 +1,8 @@
 package org.crossdock.spi.data;
 
-import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 
 /** A value that cannot be carried over. Whoever knows its row turns it into a problem. */
@@ -16,10 +16,15 @@ public final class UnfitValue extends RuntimeException {
 
     /** The problem, for a value of the given column in a row of the table. */
     public CrossdockException at(Table table, byte[] row, Column column) {
-        return problem(table.name() + ", " + ValueText.identify(table, row) + ", column " + column.name(), reason).exception(this);
+        return problem(table.name() + ", " + ValueText.identify(table, row) + ", column " + column.name(), reason)
+                .exception(this);
     }
 
     public static Problem problem(String subject, String cause) {
-        return new Problem(Problem.Code.VALUE, subject, cause, "Change the value on the source, or create the target table beforehand with a type that holds it; then run the task again.");
+        return new Problem(
+                Problem.Code.VALUE,
+                subject,
+                cause,
+                "Change the value on the source, or create the target table beforehand with a type that holds it; then run the task again.");
     }
 }

@@ -1,14 +1,14 @@
 package org.crossdock.spi.data;
 
-import org.crossdock.spi.schema.Column;
-import java.util.HexFormat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
-import org.crossdock.spi.schema.Table;
 import java.util.UUID;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.ValueType;
-
 import org.crossdock.spi.schema.ValueType.Kind;
 
 /** Values as text, in the form that SQL servers both print and read. Instants are in UTC and carry no zone. */
@@ -31,7 +31,8 @@ public final class ValueText {
             case BYTES -> out.put("\\x").put(HexFormat.of().formatHex(value.array(), value.start(), value.end()));
             case DATE, DATETIME, INSTANT -> formatMoment(kind, Moments.dateOf(value), Moments.timeOf(value), out);
             case TIME, DURATION -> formatTime(value.asLong(), out);
-            case DECIMAL, TEXT, PADDED_TEXT, ENUM, JSON, UUID, BITS, OTHER -> out.put(value.array(), value.start(), value.length());
+            case DECIMAL, TEXT, PADDED_TEXT, ENUM, JSON, UUID, BITS, OTHER ->
+                out.put(value.array(), value.start(), value.length());
         }
     }
 
@@ -96,7 +97,8 @@ public final class ValueText {
                 }
             }
             case DATE, DATETIME, INSTANT -> parseMoment(text, from, to, row);
-            case TIME, DURATION -> Rows.putLong(row, text[from] == '-' ? -parseTime(text, from + 1, to) : parseTime(text, from, to));
+            case TIME, DURATION ->
+                Rows.putLong(row, text[from] == '-' ? -parseTime(text, from + 1, to) : parseTime(text, from, to));
             case PADDED_TEXT -> Rows.putBytes(row, text, from, trimmed(text, from, to) - from);
             case DECIMAL, TEXT, ENUM, JSON, UUID, BITS, OTHER -> Rows.putBytes(row, text, from, to - from);
         }
@@ -120,7 +122,8 @@ public final class ValueText {
         int end = beforeChrist ? to - " BC".length() : to;
         int dash = endOfDigits(text, from, end);
         int year = (int) digits(text, from, dash);
-        int date = Moments.date(beforeChrist ? 1 - year : year, (int) digits(text, dash + 1, dash + 3), (int) digits(text, dash + 4, dash + 6));
+        int date = Moments.date(beforeChrist ? 1 - year : year, (int) digits(text, dash + 1, dash + 3), (int)
+                digits(text, dash + 4, dash + 6));
         Moments.put(row, date, dash + 7 < end ? parseTime(text, dash + 7, end) : 0);
     }
 
@@ -134,7 +137,11 @@ public final class ValueText {
                 micros *= 10;
             }
         }
-        return Moments.time(digits(text, from, colon), (int) digits(text, colon + 1, colon + 3), (int) digits(text, colon + 4, colon + 6), micros);
+        return Moments.time(
+                digits(text, from, colon),
+                (int) digits(text, colon + 1, colon + 3),
+                (int) digits(text, colon + 4, colon + 6),
+                micros);
     }
 
     private static int endOfDigits(byte[] text, int from, int to) {
@@ -162,8 +169,11 @@ public final class ValueText {
         for (int place = 0; place < columns.size() && value.hasNext(); place++) {
             Column column = columns.get(place);
             if (!value.next().isAbsent() && (key.isEmpty() ? place < 3 : key.contains(column.name()))) {
-                String text = value.isNull() ? "NULL" : format(column.type().kind(), value).replaceAll("\\p{Cntrl}", "?");
-                named.add(column.name() + "=" + (text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text));
+                String text = value.isNull()
+                        ? "NULL"
+                        : format(column.type().kind(), value).replaceAll("\\p{Cntrl}", "?");
+                named.add(column.name() + "="
+                        + (text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text));
             }
         }
         return named.toString();

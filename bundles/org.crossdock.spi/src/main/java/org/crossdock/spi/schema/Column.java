@@ -6,7 +6,14 @@ package org.crossdock.spi.schema;
  * @param declaration its type as its engine writes it
  * @param extras further clauses for its engine, such as a collation
  */
-public record Column(String name, ValueType type, String declaration, boolean nullable, Filler filler, String extras, String comment) {
+public record Column(
+        String name,
+        ValueType type,
+        String declaration,
+        boolean nullable,
+        Filler filler,
+        String extras,
+        String comment) {
     public Column withFiller(Filler replacement) {
         return new Column(name, type, declaration, nullable, replacement, extras, comment);
     }

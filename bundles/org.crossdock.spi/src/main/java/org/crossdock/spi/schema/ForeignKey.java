@@ -7,9 +7,20 @@ import java.util.List;
  *
  * @param extras further clauses for its engine, such as DEFERRABLE
  */
-public record ForeignKey(String name, List<String> columns, TableName parent, List<String> parentColumns, Action onUpdate, Action onDelete, String extras) {
+public record ForeignKey(
+        String name,
+        List<String> columns,
+        TableName parent,
+        List<String> parentColumns,
+        Action onUpdate,
+        Action onDelete,
+        String extras) {
     public enum Action {
-        NO_ACTION, RESTRICT, CASCADE, SET_NULL, SET_DEFAULT;
+        NO_ACTION,
+        RESTRICT,
+        CASCADE,
+        SET_NULL,
+        SET_DEFAULT;
 
         public boolean changesChildren() {
             return this != NO_ACTION && this != RESTRICT;

@@ -9,7 +9,11 @@ import java.util.List;
  * @param definition the clause that builds it on its own engine
  */
 public record Index(String name, Kind kind, List<Part> parts, boolean portable, String definition) {
-    public enum Kind { PRIMARY, UNIQUE, PLAIN }
+    public enum Kind {
+        PRIMARY,
+        UNIQUE,
+        PLAIN
+    }
 
     public record Part(String column, boolean descending) {}
 

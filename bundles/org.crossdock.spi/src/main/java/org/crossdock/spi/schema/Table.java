@@ -1,11 +1,11 @@
 package org.crossdock.spi.schema;
 
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A table's shape. Declarations, definitions and options are in the dialect of its engine, and mean nothing to another.
@@ -13,17 +13,32 @@ import java.util.Set;
  * @param checks whole constraint clauses
  * @param omissions what the table has that this description leaves out, by name
  */
-public record Table(TableName name, String engine, List<Column> columns, List<Index> indexes, List<ForeignKey> foreignKeys, List<String> checks, String options, String comment, List<String> omissions) {
+public record Table(
+        TableName name,
+        String engine,
+        List<Column> columns,
+        List<Index> indexes,
+        List<ForeignKey> foreignKeys,
+        List<String> checks,
+        String options,
+        String comment,
+        List<String> omissions) {
     /** The columns whose values travel in a row, in order: all but those that the server computes. */
     public List<Column> stored() {
-        return columns.stream().filter(column -> !(column.filler() instanceof Filler.Computed)).toList();
+        return columns.stream()
+                .filter(column -> !(column.filler() instanceof Filler.Computed))
+                .toList();
     }
 
     /** The index that identifies a row: the primary key, or else a unique index on columns that cannot be NULL. */
     public Optional<Index> keyIndex() {
-        Set<String> certain = stored().stream().filter(column -> !column.nullable()).map(Column::name).collect(Collectors.toSet());
+        Set<String> certain = stored().stream()
+                .filter(column -> !column.nullable())
+                .map(Column::name)
+                .collect(Collectors.toSet());
         return indexes.stream()
-                .filter(index -> index.kind() != Index.Kind.PLAIN && index.portable() && certain.containsAll(index.columns()))
+                .filter(index ->
+                        index.kind() != Index.Kind.PLAIN && index.portable() && certain.containsAll(index.columns()))
                 .min(Comparator.comparing(Index::kind));
     }
 

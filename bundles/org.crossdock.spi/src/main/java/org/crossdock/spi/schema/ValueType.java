@@ -65,10 +65,16 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
         return switch (kind) {
             case BOOLEAN, BYTES, DATE, UUID -> given.kind == kind;
             case INTEGER -> given.kind == kind || given.kind == Kind.BOOLEAN;
-            case DECIMAL -> given.kind == Kind.INTEGER || given.kind == kind && (size == 0 || given.size > 0 && scale >= given.scale);
+            case DECIMAL ->
+                given.kind == Kind.INTEGER
+                        || given.kind == kind && (size == 0 || given.size > 0 && scale >= given.scale);
             case FLOAT -> given.kind == kind && size >= given.size;
             // Servers cut spaces past the limit without a word.
-            case TEXT -> given.isText() && (size == 0 || given.kind != Kind.TEXT && given.kind != Kind.JSON && given.kind != Kind.OTHER || given.kind == kind && given.size > 0 && size >= given.size);
+            case TEXT ->
+                given.isText()
+                        && (size == 0
+                                || given.kind != Kind.TEXT && given.kind != Kind.JSON && given.kind != Kind.OTHER
+                                || given.kind == kind && given.size > 0 && size >= given.size);
             case PADDED_TEXT -> given.kind == kind || given.kind == Kind.UUID;
             case ENUM -> given.kind == kind && labels.containsAll(given.labels);
             case JSON -> given.kind == kind && size <= given.size;

@@ -1,7 +1,7 @@
 package org.crossdock.spi.target;
 
-import java.util.function.Consumer;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 

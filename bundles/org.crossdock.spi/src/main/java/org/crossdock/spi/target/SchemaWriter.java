@@ -1,8 +1,8 @@
 package org.crossdock.spi.target;
 
+import java.util.List;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Index;
-import java.util.List;
 import org.crossdock.spi.schema.Table;
 
 /** Changes the target's schema, for one thread at a time. After a kill, each step may be taken again. */
