@@ -27,6 +27,7 @@
     <module>features/org.crossdock.engine.feature</module>
     <module>features/org.crossdock.workbench.feature</module>
     <module>product</module>
+    <module>releng/servers</module>
   </modules>
   <dependencyManagement>
     <dependencies>

@@ -1,0 +1,43 @@
+package org.crossdock.servers;
+
+import java.io.IOException;
+import java.util.List;
+
+/** The servers that can be started. Each logs its changes, ready to be a source, and skips flushing to disk. */
+public enum ServerKind {
+    POSTGRES("postgresql", "postgres"),
+    MYSQL("mysql", ""),
+    MARIADB("mysql", "");
+
+    final String scheme;
+    final String firstDatabase;
+
+    ServerKind(String scheme, String firstDatabase) {
+        this.scheme = scheme;
+        this.firstDatabase = firstDatabase;
+    }
+
+    /**
+     * Installs the server if need be, starts a new one and waits until it takes logins.
+     *
+     * @param settings server settings that override ours, such as {@code local_infile=ON}
+     */
+    public ThrowawayServer start(String... settings) {
+        Recipe recipe = switch (this) {
+            case POSTGRES -> new PostgresRecipe();
+            case MYSQL -> MySqlRecipe.mysql();
+            case MARIADB -> MySqlRecipe.mariadb();
+        };
+        try {
+            return ThrowawayServer.create(this, recipe, List.of(settings));
+        } catch (IOException e) {
+            throw new SetupException(this + " could not be started: " + e.getMessage(), e);
+        }
+    }
+
+    /** The name as an identifier in this server's SQL. */
+    public String quote(String name) {
+        String quote = this == POSTGRES ? "\"" : "`";
+        return quote + name.replace(quote, quote + quote) + quote;
+    }
+}

@@ -1,0 +1,178 @@
+package org.crossdock.servers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.awaitility.Awaitility;
+
+/**
+ * A real server on a free loopback port, with its data in a temporary folder. It is stopped and removed when it is
+ * closed or the JVM ends, even by a kill. Get one from {@link ServerKind#start}.
+ */
+public final class ThrowawayServer implements AutoCloseable {
+    public static final String HOST = "127.0.0.1";
+    /** Holds every privilege. */
+    public static final String USER = "dba";
+
+    private final ServerKind kind;
+    private final Recipe recipe;
+    private final int port = freePort();
+    private final String password = UUID.randomUUID().toString().replace("-", "");
+    private final Path folder = Files.createTempDirectory("crossdock-");
+    private final Keeper keeper;
+
+    private ThrowawayServer(ServerKind kind, Recipe recipe, List<String> settings) throws IOException {
+        this.kind = kind;
+        this.recipe = recipe;
+        List<String> command = new ArrayList<>(recipe.command(folder, port));
+        settings.forEach(setting -> command.add("--" + setting));
+        keeper = new Keeper(folder, recipe.abortSignal(), command);
+    }
+
+    static ThrowawayServer create(ServerKind kind, Recipe recipe, List<String> settings) throws IOException {
+        var server = new ThrowawayServer(kind, recipe, settings);
+        try {
+            recipe.initialise(server.folder, server.password);
+            server.start();
+            return server;
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    /** A loopback port on which nothing listens. */
+    public static int freePort() {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            return socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public ServerKind kind() {
+        return kind;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String password() {
+        return password;
+    }
+
+    /** The server's own folder; files put there are removed with it. */
+    public Path folder() {
+        return folder;
+    }
+
+    /** The URL for a task file: of the whole MySQL server, or of PostgreSQL's database {@code postgres}. */
+    public String url() {
+        return url(kind.firstDatabase);
+    }
+
+    public String url(String database) {
+        return "%s://%s@%s:%s%s".formatted(kind.scheme, USER, HOST, port, database.isEmpty() ? "" : "/" + database);
+    }
+
+    public Connection connect() throws SQLException {
+        return connect(kind.firstDatabase);
+    }
+
+    /** A new connection, on which one statement may hold several, separated by semicolons. */
+    public Connection connect(String database) throws SQLException {
+        var login = new Properties();
+        login.setProperty("user", USER);
+        login.setProperty("password", password);
+        return recipe.connect(port, database, login);
+    }
+
+    public void createDatabase(String name) throws SQLException {
+        execute(kind.firstDatabase, "CREATE DATABASE " + kind.quote(name));
+    }
+
+    /** Runs the statements in order on one connection, each committed by itself. */
+    public void execute(String database, String... statements) throws SQLException {
+        try (Connection connection = connect(database);
+                Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    /** The first column of the query's rows, as text. */
+    public List<String> query(String database, String sql) throws SQLException {
+        try (Connection connection = connect(database);
+                ResultSet rows = connection.createStatement().executeQuery(sql)) {
+            List<String> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
+        }
+    }
+
+    /** Stops cleanly, cutting off the clients. The data stays for {@link #start}. */
+    public void stop() {
+        keeper.end(recipe.stopSignal());
+    }
+
+    /** Ends the server at once, so that {@link #start} has to recover. */
+    public void crash() {
+        keeper.end(recipe.abortSignal());
+    }
+
+    /** Starts a stopped server again on the same port. */
+    public void start() {
+        long process = keeper.start();
+        Awaitility.await(kind + " to take logins")
+                .dontCatchUncaughtExceptions()
+                .pollInSameThread()
+                .pollInterval(Duration.ofMillis(40))
+                .atMost(Duration.ofMinutes(3))
+                .until(() -> takesLogins(process));
+    }
+
+    public void restart() {
+        stop();
+        start();
+    }
+
+    /** All that the server has logged. */
+    public String log() throws IOException {
+        return new String(Files.readAllBytes(folder.resolve("server.log")), UTF_8);
+    }
+
+    @Override
+    public void close() {
+        keeper.close();
+    }
+
+    private boolean takesLogins(long process) throws IOException {
+        try (Connection connection = connect()) {
+            return true;
+        } catch (SQLException notYet) {
+            if (ProcessHandle.of(process).isEmpty()) {
+                throw new SetupException(kind + " ended while starting:\n" + log(), notYet);
+            }
+            return false;
+        }
+    }
+}
