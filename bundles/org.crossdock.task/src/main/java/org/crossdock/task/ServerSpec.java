@@ -1,7 +1,12 @@
 package org.crossdock.task;
 
+import java.util.Optional;
 import org.crossdock.spi.Address;
 import org.crossdock.spi.Tls;
 
 /** A server as a task names it. */
-public record ServerSpec(Address address, Password password, Tls tls) {}
+public record ServerSpec(Address address, Password password, Tls tls, Optional<SshSpec> ssh) {
+    public ServerSpec(Address address, Password password, Tls tls) {
+        this(address, password, tls, Optional.empty());
+    }
+}

@@ -1,0 +1,221 @@
+package org.crossdock.task.file;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+
+/** Finds every problem of a task's text: first against {@link TaskKeys}, then between keys. */
+final class TaskCheck {
+    private static final int MOST_PROBLEMS = 100;
+
+    private record Finding(int line, String cause, String remedy) {}
+
+    private final TaskText text;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private TaskCheck(TaskText text) {
+        this.text = text;
+    }
+
+    static List<Problem> problems(TaskText text) {
+        TaskCheck check = new TaskCheck(text);
+        check.all();
+        return check.findings.stream()
+                .sorted(Comparator.comparingInt(Finding::line))
+                .limit(MOST_PROBLEMS)
+                .map(found -> YamlSyntax.problem(text.origin(), found.line(), found.cause(), found.remedy()))
+                .toList();
+    }
+
+    private void all() {
+        Node root = text.node(KeyPath.ROOT).orElse(null);
+        if (!(root instanceof MappingNode)) {
+            report(
+                    1,
+                    "The file holds no task.",
+                    "A task starts with version: 1, and has a name, sources, a target and tables.");
+            return;
+        }
+        section(root, TaskKeys.ROOT, KeyPath.ROOT, Nodes.line(root));
+        sourceIds();
+        text.servers().forEach(this::encryption);
+        columnRules();
+        KeyPath check = KeyPath.of("stream.check");
+        if (isOn(check)) {
+            report(
+                    text.line(check),
+                    "This version of Crossdock has no inline check of applied changes.",
+                    "Set check to false, or remove it.");
+        }
+    }
+
+    private void value(Node node, Key key, Key.Kind kind, KeyPath path, int line) {
+        if (kind instanceof Key.Section section) {
+            if (node instanceof MappingNode) {
+                section(node, section, path, line);
+            } else {
+                report(
+                        line,
+                        "There must be keys under " + path + ", each as key: value.",
+                        "Its keys are " + String.join(", ", names(section)) + ".");
+            }
+        } else if (kind instanceof Key.Items list) {
+            items(node, key, list, path, line);
+        } else if (Nodes.isEmpty(node)) {
+            report(line, "The item " + path + " is empty.", "Give it a value, or remove it.");
+        } else if (node instanceof ScalarNode scalar) {
+            try {
+                Values.check(key.name(), kind, scalar.getValue(), text.origin());
+            } catch (CrossdockException e) {
+                e.problems().forEach(problem -> report(Nodes.line(node), problem.cause(), problem.remedy()));
+            }
+        } else {
+            report(
+                    line,
+                    "There must be a single value at " + path + ".",
+                    "Put it in quotes if it starts with [ or {, or holds a colon.");
+        }
+    }
+
+    private void items(Node node, Key key, Key.Items list, KeyPath path, int line) {
+        List<Node> items = Nodes.items(node);
+        if (node instanceof MappingNode) {
+            report(line, "There must be a list under " + path + ".", "Start each item with a dash and a space.");
+        } else if (items.isEmpty() && key.required()) {
+            report(line, "The list " + path + " is empty.", key.help());
+        }
+        for (int i = 0; i < items.size(); i++) {
+            value(items.get(i), key, list.item(), path.item(i), Nodes.line(items.get(i)));
+        }
+    }
+
+    private void section(Node node, Key.Section section, KeyPath path, int line) {
+        Map<String, Integer> seen = new HashMap<>();
+        Set<String> misspelt = new HashSet<>();
+        for (NodeTuple entry : Nodes.entries(node)) {
+            int at = Nodes.line(entry.getKeyNode());
+            Key key = section.key(Nodes.name(entry)).orElse(null);
+            if (key == null) {
+                unknown(entry, section, path, Nodes.inBrackets(node)).ifPresent(misspelt::add);
+            } else if (seen.putIfAbsent(key.name(), at) != null) {
+                report(
+                        at,
+                        "The key " + key.name() + " is given twice; the first is at line " + seen.get(key.name()) + ".",
+                        "Keep one of them.");
+            } else if (!Nodes.isEmpty(entry.getValueNode())) {
+                value(entry.getValueNode(), key, key.kind(), path.key(key.name()), at);
+            } else if (key.required()) {
+                report(at, "The key " + key.name() + " has no value.", key.help());
+            }
+        }
+        for (Key key : section.keys()) {
+            if (key.required() && !seen.containsKey(key.name()) && !misspelt.contains(key.name())) {
+                report(line, "The key " + key.name() + " is missing" + within(path) + ".", "Add it. " + key.help());
+            }
+        }
+    }
+
+    /** Returns the key that was surely meant, so that it is not also reported as missing. */
+    private Optional<String> unknown(NodeTuple entry, Key.Section section, KeyPath path, boolean inBraces) {
+        String name = Nodes.name(entry);
+        int line = Nodes.line(entry.getKeyNode());
+        String known = "The keys here are " + String.join(", ", names(section)) + ".";
+        if (name.startsWith("\u00a0")) {
+            report(line, "The line is indented with no-break spaces.", "Replace them with plain spaces.");
+            return Optional.empty();
+        }
+        // Within braces, the tail of an unquoted password reads as a key without a value.
+        boolean mayBeSecret = inBraces && Nodes.isEmpty(entry.getValueNode());
+        if (mayBeSecret || !name.matches("[\\p{L}\\w .<-]{1,40}")) {
+            report(
+                    line,
+                    "There is an unknown key" + within(path) + ".",
+                    "Put a space after each key's colon, and quotes around a value that holds a comma. " + known);
+            return Optional.empty();
+        }
+        String nearest = Spelling.nearest(name, names(section));
+        boolean close = Spelling.distance(name.toLowerCase(Locale.ROOT), nearest) <= 2;
+        report(
+                line,
+                "The key " + name + " is unknown" + within(path) + ".",
+                close ? "Did you mean " + nearest + "?" : "The nearest known key is " + nearest + ". " + known);
+        return close ? Optional.of(nearest) : Optional.empty();
+    }
+
+    private void sourceIds() {
+        Set<String> seen = new HashSet<>();
+        for (KeyPath source : text.items(KeyPath.of("sources"))) {
+            KeyPath id = source.key("id");
+            if (text.value(id)
+                    .filter(name -> !seen.add(name.toLowerCase(Locale.ROOT)))
+                    .isPresent()) {
+                report(text.line(id), "An earlier source has the same id.", "Give each source its own.");
+            }
+        }
+    }
+
+    private void encryption(KeyPath server) {
+        if (text.has(server.key("tls-ca"))
+                && text.value(server.key("tls")).orElse("").strip().equalsIgnoreCase("off")) {
+            report(
+                    text.line(server.key("tls-ca")),
+                    "The key tls-ca asks for a checked certificate, but tls is off.",
+                    "Remove one of them.");
+        }
+    }
+
+    private void columnRules() {
+        Map<List<String>, Integer> seen = new HashMap<>();
+        for (KeyPath rule : text.items(KeyPath.of("columns"))) {
+            int line = text.line(rule);
+            boolean changes = text.has(rule.key("rename")) || text.has(rule.key("type"));
+            if (changes && isOn(rule.key("drop"))) {
+                report(
+                        line,
+                        "The rule drops a column and also renames or retypes it.",
+                        "Keep either drop, or rename and type.");
+            } else if (!changes && !text.has(rule.key("drop"))) {
+                report(line, "The rule does nothing.", "Give it rename, type or drop: true.");
+            }
+            List<String> subject = Stream.of("table", "column")
+                    .flatMap(key -> text.value(rule.key(key)).stream())
+                    .toList();
+            if (subject.size() == 2 && seen.putIfAbsent(subject, line) != null) {
+                report(
+                        line,
+                        "The rule at line " + seen.get(subject)
+                                + " is for the same column, and only the first would count.",
+                        "Make one rule of them.");
+            }
+        }
+    }
+
+    private boolean isOn(KeyPath flag) {
+        return text.value(flag).flatMap(Values::asFlag).orElse(false);
+    }
+
+    private static List<String> names(Key.Section section) {
+        return section.keys().stream().map(Key::name).toList();
+    }
+
+    private static String within(KeyPath path) {
+        return path.steps().isEmpty() ? "" : " in " + path;
+    }
+
+    private void report(int line, String cause, String remedy) {
+        findings.add(new Finding(line, cause, remedy));
+    }
+}

@@ -1,0 +1,154 @@
+package org.crossdock.task.file;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.crossdock.spi.Tls;
+import org.crossdock.task.CopyOptions;
+import org.crossdock.task.Mode;
+import org.crossdock.task.file.Key.Choice;
+import org.crossdock.task.file.Key.Flag;
+import org.crossdock.task.file.Key.Items;
+import org.crossdock.task.file.Key.Kind;
+import org.crossdock.task.file.Key.Section;
+import org.crossdock.task.file.Key.Text;
+import org.crossdock.task.file.Key.Whole;
+
+/** Every key of the task file: the one source for validation, defaults, completion and forms. */
+public final class TaskKeys {
+    static final String VERSION = "1";
+
+    private static final Section SSH = section(
+            required("host", Text.HOST, "The SSH server's name or address."),
+            optional("port", new Whole(1, 65535), "22", "The SSH server's port."),
+            required("user", Text.PLAIN, "The user on the SSH server."),
+            optional("key", Text.FILE, "A private key file. Without one, the login is by password."),
+            optional(
+                    "password",
+                    Text.PASSWORD,
+                    "The key's passphrase, or else the login's password: ${env:NAME} or ${file:PATH}."),
+            optional("known-hosts", Text.FILE, "The file of host keys to trust. Without one, ~/.ssh/known_hosts."));
+
+    private static final List<Key> SERVER = List.of(
+            required("url", Text.URL, "The server, as mysql://USER@HOST:PORT or postgresql://USER@HOST:PORT/DATABASE."),
+            optional("password", Text.PASSWORD, "Where the password is: ${env:NAME} or ${file:PATH}."),
+            optional(
+                    "tls",
+                    choice(Tls.Mode.values()),
+                    word(Tls.DEFAULT.mode()),
+                    "Encryption: auto encrypts except on loopback, off never, require always, and verify also checks the certificate and host name."),
+            optional("tls-ca", Text.FILE, "A PEM file of the certificates to trust. Naming one turns verification on."),
+            optional("ssh", SSH, "An SSH tunnel to the server. The URL's host is then as the SSH server sees it."));
+
+    private static final Section SOURCE = new Section(Stream.concat(
+                    Stream.of(required(
+                            "id", Text.NAME, "The name under which this source's progress is stored, such as main.")),
+                    SERVER.stream())
+            .toList());
+
+    private static final Section TABLES = section(
+            required(
+                    "include",
+                    new Items(Text.PATTERN),
+                    "The tables to migrate, as NAMESPACE.TABLE with * for any run of characters, such as [\"shop.*\"]."),
+            optional("exclude", new Items(Text.PATTERN), "The included tables to leave out."));
+
+    private static final Section ROUTE = section(
+            required("from", Text.PATTERN, "The source tables that this route takes, such as \"shop.*\"."),
+            required(
+                    "to",
+                    Text.PATTERN,
+                    "Where they go. A * stands for the table's own namespace or name, as in \"public.*\"."));
+
+    private static final Section COLUMN = section(
+            required("table", Text.PATTERN, "The source tables that this rule is for, such as shop.orders."),
+            required("column", Text.PLAIN, "The column's exact name in the source."),
+            optional("rename", Text.PLAIN, "The column's name in the target."),
+            optional("type", Text.PLAIN, "The column's type, in the target's own dialect."),
+            optional("drop", new Flag(), "false", "Leaves the column out of the target."));
+
+    private static final Section COPY = section(
+            optional(
+                    "workers",
+                    new Whole(1, 256),
+                    String.valueOf(CopyOptions.DEFAULT.workers()),
+                    "How many chunks are copied at once."),
+            optional(
+                    "chunk-rows",
+                    new Whole(1, 1_000_000_000),
+                    "The rows in a chunk. Without it, chosen from each table's size."));
+
+    private static final Section STREAM = section(optional(
+            "check",
+            new Flag(),
+            "false",
+            "An inline check of applied changes. This version has none, and refuses true."));
+
+    /** The keys at the top of the file, in their usual order. */
+    public static final Section ROOT = section(
+            required("version", new Choice(List.of(VERSION)), "The version of the file's format, which is 1."),
+            required(
+                    "name", Text.NAME, "The name under which the task's progress is stored, of at most 64 characters."),
+            optional(
+                    "mode",
+                    choice(Mode.values()),
+                    word(Mode.ALL),
+                    "What to do: full copies, incremental streams changes, and all does both."),
+            required("sources", new Items(SOURCE), "The servers to read from, each with an id and a url."),
+            required("target", new Section(SERVER), "The server to write to, with its url."),
+            required("tables", TABLES, "Which tables to migrate, as in include: [\"shop.*\"]."),
+            optional(
+                    "routes",
+                    new Items(ROUTE),
+                    "Other names for tables in the target. The first route that matches decides."),
+            optional(
+                    "columns",
+                    new Items(COLUMN),
+                    "Rules that rename, retype or drop columns. The first rule that matches decides."),
+            optional("copy", COPY, "How tables are copied."),
+            optional("stream", STREAM, "How changes are streamed."));
+
+    private TaskKeys() {}
+
+    /** The key at a path, whose list indexes are ignored and may be left out. */
+    public static Optional<Key> find(KeyPath path) {
+        Optional<Key> found = Optional.of(new Key("", ROOT, true, Optional.empty(), "A migration task."));
+        for (KeyPath.Step step : path.steps()) {
+            if (step instanceof KeyPath.Name next) {
+                found = found.flatMap(key -> new Section(key.children()).key(next.name()));
+            }
+        }
+        return found;
+    }
+
+    /** The keys that may stand under a path. */
+    public static List<Key> under(KeyPath path) {
+        return find(path).map(Key::children).orElse(List.of());
+    }
+
+    /** How the file spells a constant. */
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static Choice choice(Enum<?>[] constants) {
+        return new Choice(Stream.of(constants).map(TaskKeys::word).toList());
+    }
+
+    private static Section section(Key... keys) {
+        return new Section(List.of(keys));
+    }
+
+    private static Key required(String name, Kind kind, String help) {
+        return new Key(name, kind, true, Optional.empty(), help);
+    }
+
+    private static Key optional(String name, Kind kind, String help) {
+        return new Key(name, kind, false, Optional.empty(), help);
+    }
+
+    private static Key optional(String name, Kind kind, String fallback, String help) {
+        return new Key(name, kind, false, Optional.of(fallback), help);
+    }
+}

@@ -1,0 +1,101 @@
+package org.crossdock.task.file;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.crossdock.spi.Tls;
+import org.crossdock.task.ColumnRule;
+import org.crossdock.task.CopyOptions;
+import org.crossdock.task.Mode;
+import org.crossdock.task.Password;
+import org.crossdock.task.Route;
+import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SourceSpec;
+import org.crossdock.task.SshSpec;
+import org.crossdock.task.TableFilter;
+import org.crossdock.task.TablePattern;
+import org.crossdock.task.Task;
+
+/** Makes the records from a text that has passed {@link TaskCheck}. */
+final class TaskReader {
+    private final TaskText text;
+
+    TaskReader(TaskText text) {
+        this.text = text;
+    }
+
+    Task task() {
+        return new Task(
+                value(KeyPath.of("name")),
+                constant(Mode.class, KeyPath.of("mode")),
+                list("sources", source -> new SourceSpec(value(source.key("id")), server(source))),
+                server(KeyPath.of("target")),
+                new TableFilter(list("tables.include", this::pattern), list("tables.exclude", this::pattern)),
+                list("routes", route -> new Route(pattern(route.key("from")), pattern(route.key("to")))),
+                list("columns", this::columnRule),
+                new CopyOptions(
+                        whole(KeyPath.of("copy.workers")),
+                        text.value(KeyPath.of("copy.chunk-rows")).stream()
+                                .mapToLong(Values::digits)
+                                .findAny()));
+    }
+
+    private ServerSpec server(KeyPath server) {
+        return new ServerSpec(
+                Urls.parse(value(server.key("url"))),
+                password(server),
+                new Tls(constant(Tls.Mode.class, server.key("tls")), file(server.key("tls-ca"))),
+                Optional.of(server.key("ssh")).filter(text::has).map(this::ssh));
+    }
+
+    private SshSpec ssh(KeyPath ssh) {
+        return new SshSpec(
+                value(ssh.key("host")),
+                whole(ssh.key("port")),
+                value(ssh.key("user")),
+                file(ssh.key("key")),
+                password(ssh),
+                file(ssh.key("known-hosts")));
+    }
+
+    private ColumnRule columnRule(KeyPath rule) {
+        return new ColumnRule(
+                pattern(rule.key("table")),
+                value(rule.key("column")),
+                Values.asFlag(value(rule.key("drop"))).orElseThrow(),
+                text.value(rule.key("rename")),
+                text.value(rule.key("type")));
+    }
+
+    private <T> List<T> list(String path, Function<KeyPath, T> item) {
+        return text.items(KeyPath.of(path)).stream().map(item).toList();
+    }
+
+    private Password password(KeyPath owner) {
+        return Values.password(text.value(owner.key("password")).orElse(""), text.origin());
+    }
+
+    private Optional<Path> file(KeyPath path) {
+        return text.value(path).map(name -> Values.file(name, text.origin()));
+    }
+
+    private TablePattern pattern(KeyPath path) {
+        return TablePattern.parse(value(path));
+    }
+
+    private int whole(KeyPath path) {
+        return Math.toIntExact(Values.digits(value(path)));
+    }
+
+    private <E extends Enum<E>> E constant(Class<E> type, KeyPath path) {
+        return Enum.valueOf(type, value(path).strip().toUpperCase(Locale.ROOT));
+    }
+
+    private String value(KeyPath path) {
+        return text.value(path)
+                .or(() -> TaskKeys.find(path).flatMap(Key::fallback))
+                .orElseThrow();
+    }
+}

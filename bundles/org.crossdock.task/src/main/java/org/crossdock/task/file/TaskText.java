@@ -1,0 +1,88 @@
+package org.crossdock.task.file;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.task.Task;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** What a task's text says, whether or not it makes a valid task. Forms show this. */
+public final class TaskText {
+    private final String text;
+    private final Path origin;
+    private final @Nullable Node root;
+
+    private TaskText(String text, Path origin) {
+        this.text = text;
+        this.origin = origin;
+        this.root = YamlSyntax.compose(text, origin);
+    }
+
+    /**
+     * Fails with {@code BAD_TASK} only where the text is not YAML.
+     *
+     * @param origin the file that messages name and relative paths start from; it need not exist
+     */
+    public static TaskText of(String text, Path origin) {
+        return new TaskText(text, origin);
+    }
+
+    public String text() {
+        return text;
+    }
+
+    public Path origin() {
+        return origin;
+    }
+
+    /** The value as written; empty where there is none, even if the key has a default. */
+    public Optional<String> value(KeyPath path) {
+        return node(path).flatMap(Nodes::text);
+    }
+
+    public boolean has(KeyPath path) {
+        return node(path).filter(node -> !Nodes.isEmpty(node)).isPresent();
+    }
+
+    /** The paths of a list's items. */
+    public List<KeyPath> items(KeyPath list) {
+        return IntStream.range(0, node(list).map(Nodes::items).orElse(List.of()).size())
+                .mapToObj(list::item)
+                .toList();
+    }
+
+    /** The line of a value, counted from 1, or of the nearest thing around it that is there. */
+    public int line(KeyPath path) {
+        return path.steps().isEmpty() ? 1 : node(path).map(Nodes::line).orElseGet(() -> line(path.parent()));
+    }
+
+    /** All that keeps the text from being a task, in the order of its lines. */
+    public List<Problem> problems() {
+        return TaskCheck.problems(this);
+    }
+
+    /** Fails with all of {@link #problems}. */
+    public Task task() {
+        CrossdockException.throwIfAny(problems());
+        return new TaskReader(this).task();
+    }
+
+    /** The sources and the target. */
+    List<KeyPath> servers() {
+        return Stream.concat(items(KeyPath.of("sources")).stream(), Stream.of(KeyPath.of("target")))
+                .toList();
+    }
+
+    Optional<Node> node(KeyPath path) {
+        Optional<Node> node = Optional.ofNullable(root);
+        for (KeyPath.Step step : path.steps()) {
+            node = node.flatMap(parent -> Nodes.child(parent, step));
+        }
+        return node;
+    }
+}
