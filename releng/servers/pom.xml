@@ -37,6 +37,10 @@
       <artifactId>awaitility</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
       <!-- The compiler reads the PostgreSQL driver's annotations. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
