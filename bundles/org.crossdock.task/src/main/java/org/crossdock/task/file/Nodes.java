@@ -43,6 +43,13 @@ final class Nodes {
         return text(node).isPresent() ? List.of(node) : List.of();
     }
 
+    /** A list's items, or a mapping's values. */
+    static List<Node> children(Node node) {
+        return node instanceof SequenceNode sequence
+                ? sequence.getValue()
+                : entries(node).stream().map(NodeTuple::getValueNode).toList();
+    }
+
     static Optional<Node> child(Node node, KeyPath.Step step) {
         if (step instanceof KeyPath.Index item) {
             List<Node> items = items(node);

@@ -3,6 +3,8 @@ package org.crossdock.task.file;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.spi.CrossdockException;
@@ -59,6 +61,12 @@ public final class TaskText {
     /** The line of a value, counted from 1, or of the nearest thing around it that is there. */
     public int line(KeyPath path) {
         return path.steps().isEmpty() ? 1 : node(path).map(Nodes::line).orElseGet(() -> line(path.parent()));
+    }
+
+    /** The line that one of this package's problems is about, counted from 1; 1 where it is about the whole file. */
+    public static int lineOf(Problem problem) {
+        Matcher line = Pattern.compile(":(\\d{1,9})$").matcher(problem.subject());
+        return line.find() ? Integer.parseInt(line.group(1)) : 1;
     }
 
     /** All that keeps the text from being a task, in the order of its lines. */
