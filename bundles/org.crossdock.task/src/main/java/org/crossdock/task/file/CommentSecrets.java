@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.crossdock.task.TextFiles;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.scanner.ScannerImpl;
 import org.yaml.snakeyaml.tokens.CommentToken;
 import org.yaml.snakeyaml.tokens.Token;
@@ -22,7 +21,7 @@ final class CommentSecrets {
     static String leaveOut(String text, List<String> passwords) {
         LoaderOptions options = new LoaderOptions().setProcessComments(true);
         options.setCodePointLimit(TextFiles.LIMIT);
-        ScannerImpl scanner = new ScannerImpl(new StreamReader(text), options);
+        ScannerImpl scanner = new ScannerImpl(YamlSyntax.reader(text), options);
         Deque<Token> lastFirst = new ArrayDeque<>();
         while (!scanner.checkToken(Token.ID.StreamEnd)) {
             if (scanner.getToken() instanceof CommentToken comment

@@ -129,7 +129,7 @@ final class Values {
 
     /** A value that ran on into the next line may have swallowed a password. */
     private static String shown(String text) {
-        return text.matches("[\\w.,+-]{1,30}") ? text : "what is written here";
+        return text.matches("(?U)[\\w.,+-]{1,30}") ? "\"" + text + "\"" : "what is written here";
     }
 
     private static CrossdockException refusal(String cause, String remedy) {

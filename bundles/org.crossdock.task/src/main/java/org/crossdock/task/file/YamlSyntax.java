@@ -1,7 +1,9 @@
 package org.crossdock.task.file;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.TextFiles;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ final class YamlSyntax {
     private static final String QUOTE_IT =
             "Put a value in single quotes if it starts with a symbol or holds \": \" or \" #\".";
 
+    private static final Pattern IDLE_BLANKS = Pattern.compile("(?m)(?<![ \t])[ \t]++$|^[ -]*+[a-z-]++:[ \t]++");
+    private static final Pattern OPEN_QUOTE = Pattern.compile("[^#\"']*[:-] +(\"[^\"]*|'[^']*)");
+
     private final String text;
     private final Path origin;
 
@@ -40,6 +45,12 @@ final class YamlSyntax {
         return new YamlSyntax(text, origin).compose();
     }
 
+    /** The parser refuses a tab even after a key or at the end of a line. Spaces in its place keep every position. */
+    static StreamReader reader(String text) {
+        return new StreamReader(
+                IDLE_BLANKS.matcher(text).replaceAll(blanks -> blanks.group().replace('\t', ' ')));
+    }
+
     static Problem problem(Path origin, int line, String cause, String remedy) {
         return new Problem(Problem.Code.BAD_TASK, origin + ":" + line, cause, remedy);
     }
@@ -48,7 +59,7 @@ final class YamlSyntax {
         refuseControlCharacters();
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(TextFiles.LIMIT);
-        ParserImpl parser = new ParserImpl(new StreamReader(text), options) {
+        ParserImpl parser = new ParserImpl(reader(text), options) {
             @Override
             public Event getEvent() {
                 return plain(super.getEvent());
@@ -105,12 +116,17 @@ final class YamlSyntax {
         Mark mark = error.getProblemMark();
         Mark start = Objects.requireNonNullElse(error.getContextMark(), mark);
         String said = error.getContext() + " " + error.getProblem();
-        String line = text.lines().skip(mark.getLine()).findFirst().orElse("");
+        String line = line(mark);
         if (said.contains("(TAB)") || line.matches(" *\t.*")) {
             return at(mark, "The line has a tab where YAML allows only spaces.", "Replace the tab with spaces.");
         }
-        if (line.matches(" *\u00a0.*")) {
-            return at(mark, "The line is indented with no-break spaces.", "Replace them with plain spaces.");
+        for (Mark place : List.of(start, mark)) {
+            if (line(place).contains("\u00a0")) {
+                return at(place, "The line holds no-break spaces.", "Replace them with plain spaces.");
+            }
+        }
+        if (line.startsWith("```")) {
+            return at(mark, "The line is a Markdown code fence.", "Remove it.");
         }
         if (said.matches("(?s).*(alias|anchor|tag).*")) {
             return symbol(mark);
@@ -124,8 +140,14 @@ final class YamlSyntax {
         if (said.contains("single document")) {
             return at(mark, "A second YAML document starts here.", "Keep one task in a file.");
         }
-        if (said.contains("quoted scalar")) {
-            return at(start, "A quote opened here is not closed.", "Close it.");
+        // The parser runs on to the next quote, and so fails far from the cause.
+        long beforeOpenQuote =
+                text.lines().takeWhile(OPEN_QUOTE.asMatchPredicate().negate()).count();
+        boolean open = beforeOpenQuote <= mark.getLine()
+                && beforeOpenQuote < text.lines().count();
+        if (open || said.contains("quoted scalar")) {
+            int opened = open ? (int) beforeOpenQuote : start.getLine();
+            return problem(origin, opened + 1, "A quote opened here is not closed.", "Close it.");
         }
         if (said.contains("simple key")) {
             return at(start, "The line is not of the form key: value.", "Put a colon and a space after the key.");
@@ -141,6 +163,10 @@ final class YamlSyntax {
                 "The YAML is not valid at column " + (mark.getColumn() + 1) + ".",
                 "Line the key up with its neighbours, and check the line above for a missing colon or space. "
                         + QUOTE_IT);
+    }
+
+    private String line(Mark mark) {
+        return text.lines().skip(mark.getLine()).findFirst().orElse("");
     }
 
     private Problem at(Mark mark, String cause, String remedy) {

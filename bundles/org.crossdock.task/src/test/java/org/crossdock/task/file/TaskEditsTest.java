@@ -200,10 +200,10 @@ class TaskEditsTest {
         }
 
         private void setMembers(List<Object> list, String value) {
-            list.removeAll(list.stream().filter(item -> random.nextBoolean()).toList());
             if (random.nextBoolean() && !list.contains(value)) {
                 list.add(value);
             }
+            list.removeAll(list.stream().filter(item -> random.nextBoolean()).toList());
             List<String> wanted = list.stream().map(String.class::cast).toList();
             text = TaskEdits.setMembers(text, INCLUDE, wanted);
         }

@@ -30,6 +30,7 @@ class TaskProblemsTest {
             name: shop          | name: shop~mode: copy           | 4  | full, incremental, all
             name: shop          | name: "shop                     | 3  | quote
             - id: main          | - id: main~\turl: x             | 6  | tab
+            name: shop          | name:\u00a0shop                 | 3  | no-break spaces
             target:             | target                          | 8  | key: value
             ["shop.*"]          | []                              | 11 | is empty
             ["shop.*"]          | [*.orders]                      | 11 | Put the value in quotes
