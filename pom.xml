@@ -28,6 +28,7 @@
     <module>features/org.crossdock.workbench.feature</module>
     <module>product</module>
     <module>releng/servers</module>
+    <module>releng/demo</module>
   </modules>
   <dependencyManagement>
     <dependencies>

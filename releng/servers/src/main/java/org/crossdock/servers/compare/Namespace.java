@@ -22,6 +22,11 @@ public record Namespace(ThrowawayServer server, String database, String name) {
         return new Namespace(server, database, server.kind() == ServerKind.POSTGRES ? "public" : database);
     }
 
+    /** The server's URL for a task file, in which only PostgreSQL needs the database. */
+    public String url() {
+        return isPostgres() ? server.url(database) : server.url();
+    }
+
     /** Its tables by name. A partition counts as part of its table. */
     public List<String> tables() throws SQLException {
         String sql = isPostgres()
@@ -65,7 +70,7 @@ public record Namespace(ThrowawayServer server, String database, String name) {
         }
     }
 
-    boolean isPostgres() {
+    public boolean isPostgres() {
         return server.kind() == ServerKind.POSTGRES;
     }
 

@@ -1,0 +1,191 @@
+package org.crossdock.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import org.crossdock.engine.Engine;
+import org.crossdock.engine.Preview;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.spi.Browser;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.Credentials;
+import org.crossdock.task.TablePattern;
+import org.crossdock.task.Task;
+import org.crossdock.task.file.TaskFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The grammar of the command line: one method a command. */
+@Command(
+        name = "crossdock",
+        description = "Moves a live database to another one.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Commands.Version.class,
+        footer = {
+            "",
+            "Exit codes: 0 done; 1 not finished, and can be resumed; 2 bad usage, bad task",
+            "or refused before any write."
+        })
+final class Commands {
+    private static final String TASK = "The task file.";
+    private static final int MOST_SHOWN_ROWS = 10_000;
+    private static final long MOST_ROWS = 1_000_000_000_000L;
+
+    @Mixin
+    private final Output output;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    Commands(Output output) {
+        this.output = output;
+    }
+
+    @Command(description = "Migrate throwaway databases under live writes.")
+    void demo(@Parameters(hidden = true) List<String> arguments) {
+        throw Usage.refusal(
+                "demo",
+                "The demo's database servers are not part of the installed product.",
+                "Run ./crossdock demo in a clone of Crossdock's repository.");
+    }
+
+    @Command(description = "Open the desktop application.")
+    int workbench(
+            @Parameters(paramLabel = "TASK", arity = "0..1", description = "A task file to open.") @Nullable Path file,
+            @Option(names = "--run", description = "Start the task at once.") boolean run)
+            throws IOException {
+        return Workbench.open(file, run);
+    }
+
+    @Command(description = "Assess a task and print its plan. Writes nothing.")
+    int check(
+            @Parameters(paramLabel = "TASK", description = TASK) Path file,
+            @Option(names = "--ddl", description = "Print the statements that create the target tables.") boolean ddl) {
+        Preview preview = engine().preview(TaskFile.read(file), Credentials.STANDARD);
+        output.result(PlanReport.text(preview, ddl), json -> PlanReport.json(json, preview));
+        output.problems(preview.problems());
+        return preview.problems().isEmpty() ? Exit.DONE : Exit.REFUSED;
+    }
+
+    @Command(description = "Run or resume a task. Ctrl-C or SIGTERM stops it cleanly.")
+    int run(
+            @Parameters(paramLabel = "TASK", description = TASK) Path file,
+            @Option(
+                            names = "--until-caught-up",
+                            description =
+                                    "Exit once the target holds all that the source had committed when streaming began or resumed.")
+                    boolean untilCaughtUp,
+            @Option(
+                            names = "--throttle",
+                            paramLabel = "ROWS",
+                            description = "Move at most this many rows a second; 0, the default, for no limit.")
+                    long throttle,
+            @Option(
+                            names = "--copy-again",
+                            paramLabel = "TABLE",
+                            description = "Empty the target of this source table, and copy it again. Repeatable.")
+                    @Nullable
+                    List<String> copyAgain) {
+        Usage.requireBetween("--throttle", throttle, 0, MOST_ROWS);
+        Task task = TaskFile.read(file);
+        Engine engine = engine();
+        if (copyAgain != null) {
+            List<TableName> tables = copyAgain.stream().map(Usage::table).toList();
+            tables.forEach(table -> engine.copyAgain(task, Credentials.STANDARD, table));
+        }
+        Run run = engine.prepare(task, Credentials.STANDARD, untilCaughtUp ? Run.Until.CAUGHT_UP : Run.Until.STOPPED);
+        run.setThrottle(throttle);
+        return new WatchedRun(run, task.mode().streams() && !untilCaughtUp, output).execute();
+    }
+
+    @Command(description = "Show a task's phase, progress, position and lag, from any machine.")
+    void status(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
+        Progress progress = engine().status(TaskFile.read(file), Credentials.STANDARD);
+        output.result(ProgressText.status(progress), json -> Results.progress(json, progress));
+    }
+
+    @Command(description = "Forget a task's progress, and drop its slot and publication. Leaves the data.")
+    void reset(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
+        Task task = TaskFile.read(file);
+        engine().reset(task, Credentials.STANDARD);
+        output.result(
+                List.of("Task " + task.name() + " is reset. The target keeps its tables and rows."),
+                json -> json.put("task", task.name()).put("outcome", "reset"));
+    }
+
+    @Command(description = "Test a connection: version, role, encryption, privileges and readiness for streaming.")
+    void connect(@Mixin ServerChoice server) {
+        try (Browsing browsing = browse(server)) {
+            browsing.report();
+        }
+    }
+
+    @Command(description = "List a server's tables with their sizes.")
+    void tables(
+            @Mixin ServerChoice server,
+            @Parameters(index = "1", paramLabel = "PATTERN", defaultValue = "*.*", description = "Such as 'shop.*'.")
+                    String pattern) {
+        TablePattern tables = TablePattern.parse(pattern);
+        try (Browsing browsing = browse(server)) {
+            browsing.list(tables);
+        }
+    }
+
+    @Command(description = "Show a table's definition and some of its rows.")
+    void show(
+            @Mixin ServerChoice server,
+            @Parameters(index = "1", paramLabel = "TABLE", description = "Such as shop.orders.") String table,
+            @Option(
+                            names = "--rows",
+                            paramLabel = "N",
+                            defaultValue = "10",
+                            description = "How many rows; 10 by default.")
+                    int rows,
+            @Option(names = "--offset", paramLabel = "N", description = "How many rows to skip.") long offset,
+            @Option(names = "--order-by", paramLabel = "COLUMN", description = "Sort by this column.") @Nullable
+                    String column,
+            @Option(names = "--descending", description = "With --order-by: the greatest first.") boolean descending) {
+        Usage.requireBetween("--rows", rows, 0, MOST_SHOWN_ROWS);
+        Usage.requireBetween("--offset", offset, 0, MOST_ROWS);
+        if (descending && column == null) {
+            throw Usage.refusal("--descending", "No column was given.", "Add --order-by COLUMN.");
+        }
+        TableName name = Usage.table(table);
+        try (Browsing browsing = browse(server)) {
+            browsing.show(name, Optional.ofNullable(column).map(by -> new Browser.Order(by, descending)), offset, rows);
+        }
+    }
+
+    private Browsing browse(ServerChoice server) {
+        return new Browsing(engine().browse(Credentials.STANDARD.endpoint(server.resolve())), output);
+    }
+
+    private static Engine engine() {
+        return ServiceLoader.load(Engine.class).findFirst().orElseThrow();
+    }
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"Crossdock " + Commands.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

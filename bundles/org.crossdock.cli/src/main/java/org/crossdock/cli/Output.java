@@ -1,0 +1,44 @@
+package org.crossdock.cli;
+
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.function.Consumer;
+import org.crossdock.spi.Problem;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** Results go to standard output, as text or as JSON; problems and progress go to standard error. */
+final class Output {
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON, for scripts.")
+    private boolean asJson;
+
+    Output(PrintWriter out, PrintWriter err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    PrintWriter err() {
+        return err;
+    }
+
+    void result(List<String> text, Consumer<Json> members) {
+        if (asJson) {
+            out.println(Json.document(members));
+        } else {
+            text.forEach(out::println);
+        }
+    }
+
+    void problems(List<Problem> problems) {
+        problems.forEach(problem -> Text.problem(problem).forEach(err::println));
+    }
+
+    void debug(Exception e) {
+        if (System.getenv("CROSSDOCK_DEBUG") != null) {
+            e.printStackTrace(err);
+        }
+    }
+}

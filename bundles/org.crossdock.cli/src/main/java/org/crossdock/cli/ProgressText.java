@@ -1,0 +1,126 @@
+package org.crossdock.cli;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.Rates;
+import org.crossdock.engine.progress.TableProgress;
+
+/** A progress snapshot in words. */
+final class ProgressText {
+    private static final int BAR_WIDTH = 20;
+    private static final int MOST_BARS = 8;
+
+    private ProgressText() {}
+
+    /** One line on the phase in hand. */
+    static String headline(Progress progress) {
+        return switch (progress.phase()) {
+            case NEW, CHECK -> "Checking the servers";
+            case SCHEMA -> "Creating the schema";
+            case COPY -> copying(progress);
+            case INDEXES ->
+                "Building indexes: "
+                        + progress.tables().stream()
+                                .filter(ProgressText::isReady)
+                                .count() + " of " + Text.count(progress.tables().size(), "table") + " ready";
+            case STREAM ->
+                "Streaming: " + changes(progress.changes()) + ", "
+                        + Text.count(Math.round(progress.rates().rowsPerSecond())) + "/s" + lag(progress.lag());
+            case DONE -> "Done";
+        };
+    }
+
+    /** A bar for each of the tables in hand. */
+    static List<String> bars(Progress progress) {
+        List<TableProgress> unfinished = progress.tables().stream()
+                .filter(table -> !isReady(table))
+                .sorted(Comparator.comparing(table -> table.stage() == TableProgress.Stage.WAITING))
+                .limit(MOST_BARS)
+                .toList();
+        var grid = new Grid("", "", "", "").alignRight(2);
+        for (TableProgress table : unfinished) {
+            int filled = (int) (table.copiedFraction() * BAR_WIDTH);
+            String bar = "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "]";
+            grid.add("  " + table.source(), bar, Text.count(table.rows()), Text.word(table.stage()));
+        }
+        return grid.lines().stream().skip(1).toList();
+    }
+
+    static String totals(Progress progress) {
+        String copied = Text.count(progress.rowsCopied(), "row") + " copied in "
+                + Text.count(progress.tables().size(), "table");
+        return progress.streams().isEmpty()
+                ? copied
+                : copied + ", " + Text.count(progress.changes().total(), "change") + " applied";
+    }
+
+    static List<String> status(Progress progress) {
+        if (progress.phase() == Phase.NEW && !progress.running()) {
+            return List.of("Task " + progress.task() + " has not started.");
+        }
+        List<String> lines = new ArrayList<>();
+        lines.add("Task %s is %s, in phase %s: %s."
+                .formatted(
+                        progress.task(),
+                        progress.running() ? "running" : "not running",
+                        Text.word(progress.phase()),
+                        totals(progress)));
+        progress.streams()
+                .forEach(stream -> lines.add(Text.line(
+                        "Source " + stream.sourceId() + " is at " + stream.position() + lag(stream.lag()) + ".")));
+        var grid = new Grid("SOURCE", "TABLE", "TARGET", "STAGE", "COPIED", "ROWS", "CHANGES").alignRight(4, 5, 6);
+        for (TableProgress table : progress.tables()) {
+            grid.add(
+                    table.sourceId(),
+                    table.source().toString(),
+                    table.target().toString(),
+                    Text.word(table.stage()),
+                    percent(table.copiedFraction()),
+                    Text.count(table.rows()),
+                    Text.count(table.changes().total()));
+        }
+        lines.add("");
+        lines.addAll(grid.lines());
+        lines.addAll(Text.section("Notes:", progress.notes()));
+        return lines;
+    }
+
+    private static String copying(Progress progress) {
+        Rates rates = progress.rates();
+        String line =
+                "Copying: " + percent(progress.copiedFraction()) + ", " + Text.count(progress.rowsCopied(), "row");
+        if (rates.rowsPerSecond() > 0) {
+            line += ", " + Text.count(Math.round(rates.rowsPerSecond())) + "/s, " + Text.bytes(rates.bytesPerSecond())
+                    + "/s";
+        }
+        line += rates.timeLeft()
+                .map(left -> ", " + Text.duration(left) + " left")
+                .orElse("");
+        return rates.bottleneck() == Rates.Bottleneck.NONE
+                ? line
+                : line + " (limit: " + Text.word(rates.bottleneck()) + ")";
+    }
+
+    private static String changes(ChangeCounts changes) {
+        return Text.count(changes.inserts(), "insert") + ", " + Text.count(changes.updates(), "update") + ", "
+                + Text.count(changes.deletes(), "delete");
+    }
+
+    private static String lag(Optional<Duration> lag) {
+        return lag.map(time -> ", lag " + Text.duration(time)).orElse("");
+    }
+
+    private static String percent(double fraction) {
+        return (int) (fraction * 100) + " %";
+    }
+
+    private static boolean isReady(TableProgress table) {
+        return table.stage() == TableProgress.Stage.READY;
+    }
+}

@@ -1,0 +1,61 @@
+package org.crossdock.cli;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.spi.Problem;
+
+/** The JSON that several commands share. Scripts rely on these names. */
+final class Results {
+    private Results() {}
+
+    static void problems(Json json, String name, List<Problem> problems) {
+        json.objects(
+                name,
+                problems,
+                (each, problem) -> each.put("code", problem.code())
+                        .put("subject", problem.subject())
+                        .put("cause", problem.cause())
+                        .put("remedy", problem.remedy()));
+    }
+
+    static void progress(Json json, Progress progress) {
+        json.put("task", progress.task())
+                .put("phase", progress.phase())
+                .put("running", progress.running())
+                .put("rowsCopied", progress.rowsCopied())
+                .object("changes", each -> changes(each, progress.changes()))
+                .objects("tables", progress.tables(), Results::table)
+                .objects(
+                        "streams",
+                        progress.streams(),
+                        (each, stream) -> each.put("sourceId", stream.sourceId())
+                                .put("position", stream.position())
+                                .put(
+                                        "lagMillis",
+                                        stream.lag().map(Duration::toMillis).orElse(null)))
+                .put("notes", progress.notes());
+    }
+
+    private static void table(Json json, TableProgress table) {
+        json.put("sourceId", table.sourceId())
+                .put("source", table.source())
+                .put("target", table.target())
+                .put("stage", table.stage())
+                .put("rows", table.rows())
+                .put("estimatedRows", table.estimatedRows())
+                .put("chunks", table.chunks().size())
+                .put("chunksDone", Collections.frequency(table.chunks(), TableProgress.ChunkState.DONE))
+                .object("changes", each -> changes(each, table.changes()));
+    }
+
+    private static void changes(Json json, ChangeCounts changes) {
+        json.put("inserts", changes.inserts())
+                .put("updates", changes.updates())
+                .put("deletes", changes.deletes())
+                .put("ddl", changes.ddl());
+    }
+}

@@ -1,0 +1,101 @@
+package org.crossdock.cli;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.crossdock.engine.Outcome;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.spi.Problem;
+
+/** Executes a run while its progress is shown, and stops it cleanly on SIGTERM or Ctrl-C. */
+final class WatchedRun {
+    private static final long REDRAW_MILLIS = 200;
+
+    private final Run run;
+    private final boolean endless;
+    private final Output output;
+
+    /** @param endless whether a stop is the run's normal end, as it is for a stream that nothing else ends */
+    WatchedRun(Run run, boolean endless, Output output) {
+        this.run = run;
+        this.endless = endless;
+        this.output = output;
+    }
+
+    int execute() {
+        var exit = new CompletableFuture<Integer>();
+        // After a signal only a hook can set the exit code, and the JVM lives as long as the hook does.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!exit.isDone()) {
+                run.stop();
+                Runtime.getRuntime().halt(exit.join());
+            }
+        }));
+        try {
+            exit.complete(report(watch()));
+        } finally {
+            exit.complete(Exit.FAILED);
+        }
+        return exit.join();
+    }
+
+    private Outcome watch() {
+        var display = new ProgressDisplay(output.err(), Integer.getInteger("crossdock.columns", 0));
+        CompletableFuture<Outcome> outcome =
+                CompletableFuture.supplyAsync(run::execute, work -> new Thread(work, "run").start());
+        while (!endsSoon(outcome)) {
+            display.show(run.progress());
+        }
+        display.finish(run.progress());
+        return outcome.join();
+    }
+
+    private static boolean endsSoon(Future<Outcome> outcome) {
+        try {
+            outcome.get(REDRAW_MILLIS, TimeUnit.MILLISECONDS);
+            return true;
+        } catch (TimeoutException stillRunning) {
+            return false;
+        } catch (InterruptedException | ExecutionException e) {
+            throw new CompletionException(e);
+        }
+    }
+
+    private int report(Outcome outcome) {
+        if (outcome instanceof Outcome.Refused refused) {
+            print("refused", "Nothing was written.", refused.problems());
+            return Exit.REFUSED;
+        }
+        Progress progress = run.progress();
+        String summary = " after " + Text.duration(progress.elapsed()) + ": " + ProgressText.totals(progress) + ".";
+        if (outcome instanceof Outcome.Failed failed) {
+            print(
+                    "failed",
+                    "Failed" + summary + " What was committed stays; run the task again to go on.",
+                    failed.problems());
+            return Exit.FAILED;
+        }
+        StartupArchive.saveInBackground();
+        if (outcome instanceof Outcome.Stopped) {
+            print("stopped", "Stopped" + summary + " Run the task again to go on.", List.of());
+            return endless ? Exit.DONE : Exit.FAILED;
+        }
+        print("finished", (progress.streams().isEmpty() ? "Finished" : "Caught up") + summary, List.of());
+        return Exit.DONE;
+    }
+
+    private void print(String outcome, String summary, List<Problem> problems) {
+        output.problems(problems);
+        Progress progress = run.progress();
+        output.result(List.of(summary), json -> {
+            json.put("outcome", outcome).put("elapsedMillis", progress.elapsed().toMillis());
+            Results.progress(json, progress);
+            Results.problems(json, "problems", problems);
+        });
+    }
+}

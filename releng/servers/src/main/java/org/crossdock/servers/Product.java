@@ -1,0 +1,54 @@
+package org.crossdock.servers;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.crossdock.servers.compare.Namespace;
+
+/** The built product, used through its script as a user would. The property {@code crossdock.root} names the repository. */
+public final class Product {
+    private Product() {}
+
+    public static Path repository() {
+        return Path.of(requireNonNull(System.getProperty("crossdock.root"), "crossdock.root is not set"))
+                .normalize();
+    }
+
+    public static Path folder() {
+        return repository().resolve("product/target/products/crossdock/linux/gtk/x86_64");
+    }
+
+    public static ProcessBuilder command(Object... arguments) {
+        var command = new ProcessBuilder(folder().resolve("crossdock").toString());
+        Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
+        return command;
+    }
+
+    /** Writes a task that moves one namespace to another, with its passwords in files beside it. */
+    public static Path writeTask(Path folder, String name, String mode, Namespace source, Namespace target)
+            throws IOException {
+        Files.writeString(folder.resolve("source.password"), source.server().password());
+        Files.writeString(folder.resolve("target.password"), target.server().password());
+        return Files.writeString(folder.resolve(name + ".yaml"), """
+                version: 1
+                name: %s
+                mode: %s
+                sources:
+                  - id: main
+                    url: %s
+                    password: ${file:source.password}
+                target:
+                  url: %s
+                  password: ${file:target.password}
+                tables:
+                  include: ["%5$s.*"]
+                routes:
+                  - from: "%5$s.*"
+                    to: "%6$s.*"
+                """.formatted(
+                        name, mode, source.url(), target.url(), source.name(), target.name()));
+    }
+}
