@@ -15,8 +15,10 @@
     <module>releng/platform</module>
     <module>releng/wrap-batik</module>
     <module>releng/wrap-binlog</module>
+    <module>releng/wrap-sshd</module>
     <module>bundles/org.crossdock.spi</module>
     <module>bundles/org.crossdock.task</module>
+    <module>bundles/org.crossdock.tunnel</module>
     <module>bundles/org.crossdock.engine</module>
     <module>bundles/org.crossdock.connector.jdbc</module>
     <module>bundles/org.crossdock.connector.mysql</module>

@@ -2,6 +2,8 @@
 <feature id="org.crossdock.engine.feature" label="Crossdock engine and command line" version="0.1.0.qualifier">
   <plugin id="org.crossdock.spi" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.task" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.tunnel" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.wrap.sshd" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.engine" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.jdbc" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.mysql" version="0.0.0" unpack="false"/>

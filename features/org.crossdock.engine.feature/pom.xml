@@ -25,6 +25,11 @@
       <artifactId>org.crossdock.connector.postgres</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.tunnel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
   <build>
     <plugins>

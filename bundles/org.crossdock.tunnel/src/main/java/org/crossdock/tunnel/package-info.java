@@ -1,0 +1,5 @@
+/** SSH tunnels to database servers. */
+@NullMarked
+package org.crossdock.tunnel;
+
+import org.jspecify.annotations.NullMarked;
