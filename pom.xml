@@ -31,6 +31,9 @@
     <module>product</module>
     <module>releng/servers</module>
     <module>releng/demo</module>
+    <module>tests/architecture</module>
+    <module>tests/cli</module>
+    <module>tests/benchmarks</module>
   </modules>
   <dependencyManagement>
     <dependencies>

@@ -10,10 +10,12 @@ import org.crossdock.engine.Preview;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.spi.Browser;
+import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
+import org.crossdock.task.file.ServerExport;
 import org.crossdock.task.file.TaskFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,7 +62,10 @@ final class Commands {
     }
 
     @Command(description = "Migrate throwaway databases under live writes.")
-    void demo(@Parameters(hidden = true) List<String> arguments) {
+    void demo(
+            @Option(names = "--headless", description = "Stay in the terminal.") boolean headless,
+            @Option(names = "--source", paramLabel = "KIND", description = "postgres, mysql or mariadb.") @Nullable
+                    String source) {
         throw Usage.refusal(
                 "demo",
                 "The demo's database servers are not part of the installed product.",
@@ -106,11 +111,11 @@ final class Commands {
                     List<String> copyAgain) {
         Usage.requireBetween("--throttle", throttle, 0, MOST_ROWS);
         Task task = TaskFile.read(file);
+        List<TableName> again = copyAgain == null
+                ? List.of()
+                : copyAgain.stream().map(Usage::table).toList();
         Engine engine = engine();
-        if (copyAgain != null) {
-            List<TableName> tables = copyAgain.stream().map(Usage::table).toList();
-            tables.forEach(table -> engine.copyAgain(task, Credentials.STANDARD, table));
-        }
+        again.forEach(table -> engine.copyAgain(task, Credentials.STANDARD, table));
         Run run = engine.prepare(task, Credentials.STANDARD, untilCaughtUp ? Run.Until.CAUGHT_UP : Run.Until.STOPPED);
         run.setThrottle(throttle);
         return new WatchedRun(run, task.mode().streams() && !untilCaughtUp, output).execute();
@@ -118,7 +123,8 @@ final class Commands {
 
     @Command(description = "Show a task's phase, progress, position and lag, from any machine.")
     void status(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
-        Progress progress = engine().status(TaskFile.read(file), Credentials.STANDARD);
+        Task task = TaskFile.read(file);
+        Progress progress = engine().status(task, Credentials.STANDARD);
         output.result(ProgressText.status(progress), json -> Results.progress(json, progress));
     }
 
@@ -174,8 +180,26 @@ final class Commands {
         }
     }
 
+    @Command(description = "Print a task for a server, with references in place of passwords.")
+    void export(
+            @Parameters(paramLabel = "TASK", description = TASK) Path file,
+            @Option(
+                            names = "--to",
+                            paramLabel = "FOLDER",
+                            description = "Write the task, an environment file and a systemd unit there instead.")
+                    @Nullable
+                    Path folder) {
+        var exporting = new Exporting(ServerExport.of(TaskFile.text(file), file), output);
+        if (folder == null) {
+            exporting.print();
+        } else {
+            exporting.writeTo(folder);
+        }
+    }
+
     private Browsing browse(ServerChoice server) {
-        return new Browsing(engine().browse(Credentials.STANDARD.endpoint(server.resolve())), output);
+        Endpoint endpoint = Credentials.STANDARD.endpoint(server.resolve());
+        return new Browsing(engine().browse(endpoint), output);
     }
 
     private static Engine engine() {

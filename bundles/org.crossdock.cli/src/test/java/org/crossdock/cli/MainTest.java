@@ -1,0 +1,95 @@
+package org.crossdock.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.crossdock.task.file.TaskFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The commands that need no server. */
+class MainTest {
+    private static final String TASK = """
+            version: 1
+            name: shop
+            sources:
+              - id: main
+                url: mysql://app@127.0.0.1:1
+                password: open-sesame
+            target:
+              url: postgresql://app@127.0.0.1:1/shop
+            tables:
+              include: ["shop.*"]
+            """;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        run                                          | Missing required parameter
+        stats TASK                                   | status
+        run TASK --until-caughtup                    | --until-caught-up
+        run TASK --throttle -1                       | --throttle: -1 is out of range
+        run TASK --copy-again shop.*                 | This is a pattern
+        run absent.yaml                              | does not exist
+        show TASK shop.orders --rows 10001           | from 0 to 10,000
+        connect TASK --source other                  | Give one of: main
+        connect TASK --password-env X                | a task names its own passwords
+        connect mysql://app:open-sesame@127.0.0.1:1  | The URL holds a password
+        mysql://app:open-sesame@127.0.0.1:1          | Unmatched argument
+        workbench --run                              | No task was given
+        demo --headless                              | clone
+        """)
+    void badUsageIsRefusedWithItsCause(String line, String cause) throws IOException {
+        assertThat(execute(line.replace("TASK", task()).split(" "))).isEqualTo(2);
+        assertThat(err.toString()).contains(cause).doesNotContain("open-sesame", "Exception");
+        assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void aRefusalIsJsonForScripts() {
+        assertThat(execute("status", "absent \"one\".yaml", "--json")).isEqualTo(2);
+        assertThat(out.toString())
+                .startsWith(
+                        "{\"version\":1,\"problems\":[{\"code\":\"bad_task\",\"subject\":\"absent \\\"one\\\".yaml\"");
+    }
+
+    @Test
+    void anExportHoldsNoPassword() throws IOException {
+        assertThat(execute("export", task())).isZero();
+        assertThat(out.toString()).contains("${env:CROSSDOCK_MAIN_PASSWORD}").doesNotContain("open-sesame");
+        assertThat(TaskFile.parse(out.toString(), folder.resolve("x.yaml")).name())
+                .isEqualTo("shop");
+    }
+
+    @Test
+    void anExportOverwritesNothing() throws IOException {
+        Path server = folder.resolve("server");
+        assertThat(execute("export", task(), "--to", server.toString())).isZero();
+        assertThat(server.toFile().list()).containsExactlyInAnyOrder("shop.yaml", "shop.env", "crossdock-shop.service");
+        Files.delete(server.resolve("shop.yaml"));
+        Files.writeString(server.resolve("shop.env"), "filled in");
+
+        assertThat(execute("export", task(), "--to", server.toString())).isEqualTo(2);
+        assertThat(server.resolve("shop.env")).hasContent("filled in");
+        assertThat(server.resolve("shop.yaml")).doesNotExist();
+    }
+
+    private String task() throws IOException {
+        return Files.writeString(folder.resolve("task.yaml"), TASK).toString();
+    }
+
+    private int execute(String... arguments) {
+        return Main.execute(new PrintWriter(out, true), new PrintWriter(err, true), arguments);
+    }
+}

@@ -1,0 +1,74 @@
+package org.crossdock.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.Rates;
+import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.spi.schema.TableName;
+import org.junit.jupiter.api.Test;
+
+class ProgressDisplayTest {
+    private final StringWriter screen = new StringWriter();
+
+    @Test
+    void aLogGetsALineForEachPhaseAndThenOneEveryFewSeconds() {
+        var display = new ProgressDisplay(new PrintWriter(screen), 0);
+
+        display.show(at(0, Phase.CHECK, 0));
+        display.show(at(1, Phase.COPY, 100));
+        display.show(at(2, Phase.COPY, 200));
+        display.show(at(6, Phase.COPY, 600));
+        display.show(at(7, Phase.INDEXES, 1000));
+
+        assertThat(screen.toString().lines())
+                .containsExactly(
+                        "Copying: 9 %, 100 rows", "Copying: 59 %, 600 rows", "Building indexes: 0 of 1 table ready");
+    }
+
+    @Test
+    void aTerminalGetsBarsThatFitAndAreErased() {
+        var display = new ProgressDisplay(new PrintWriter(screen), 40);
+
+        display.show(at(1, Phase.COPY, 501));
+        display.finish(at(2, Phase.DONE, 1000));
+
+        assertThat(screen)
+                .hasToString("Copying: 50 %, 501 rows\n  shop.a\\x1b[2J  [##########..........]\n\033[2F\033[J");
+    }
+
+    @Test
+    void eachNoteIsPrintedOnce() {
+        var display = new ProgressDisplay(new PrintWriter(screen), 0);
+
+        display.show(at(0, Phase.CHECK, 0, "first"));
+        display.show(at(1, Phase.CHECK, 0, "first"));
+        display.finish(at(2, Phase.DONE, 0, "first", "last"));
+
+        assertThat(screen.toString().lines()).containsExactly("Note: first", "Note: last");
+    }
+
+    private static Progress at(int second, Phase phase, long rows, String... notes) {
+        var name = new TableName("shop", "a\033[2J");
+        var table = new TableProgress(
+                "main", name, name, TableProgress.Stage.COPYING, rows, 1000, 0, 1000, 0, List.of(), ChangeCounts.NONE);
+        return new Progress(
+                "shop",
+                phase,
+                true,
+                false,
+                Duration.ofSeconds(second),
+                List.of(table),
+                List.of(),
+                Rates.NONE,
+                List.of(notes),
+                Optional.empty());
+    }
+}

@@ -1,0 +1,123 @@
+package org.crossdock.benchmarks;
+
+import static org.crossdock.servers.ServerKind.MARIADB;
+import static org.crossdock.servers.ServerKind.MYSQL;
+import static org.crossdock.servers.ServerKind.POSTGRES;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.crossdock.servers.SetupException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Runs the chosen benchmarks, and prints a Markdown table for each. */
+@Command(
+        name = "releng/bench",
+        description = "Time the built product beside its peers. The workbench has its own: releng/bench workbench.")
+public final class Bench implements Callable<Integer> {
+    private static final long LEAST_ROWS = 1000;
+    private static final long MOST_ROWS = 1_000_000_000;
+
+    enum Benchmark {
+        MARIADB_POSTGRES,
+        MYSQL_POSTGRES,
+        MYSQL_MYSQL,
+        POSTGRES_POSTGRES,
+        POSTGRES_MYSQL,
+        STREAM_MYSQL,
+        STREAM_POSTGRES,
+        TINY;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    @Parameters(paramLabel = "NAME", description = "Any of ${COMPLETION-CANDIDATES}; all by default.")
+    private List<Benchmark> chosen = List.of(Benchmark.values());
+
+    @Option(names = "--rows", description = "The rows to copy, 2,000,000 by default. The backlogs scale with it.")
+    private long rows = 2_000_000;
+
+    @Option(names = "--runs", description = "How many runs a median is taken of; 3 by default.")
+    private int runs = 3;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Bench()).execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (rows < LEAST_ROWS || rows > MOST_ROWS || runs < 1) {
+            System.err.printf("--rows takes a number from %,d to %,d, and --runs one from 1.%n", LEAST_ROWS, MOST_ROWS);
+            return CommandLine.ExitCode.USAGE;
+        }
+        int exit = CommandLine.ExitCode.OK;
+        System.out.println(Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version()
+                + ", medians of " + runs);
+        for (Benchmark benchmark : chosen) {
+            System.out.println("\n### " + benchmark + "\n");
+            try {
+                System.out.println(run(benchmark, rows, runs));
+            } catch (SetupException e) {
+                System.out.println("Failed: " + e.getMessage());
+                exit = CommandLine.ExitCode.SOFTWARE;
+            }
+        }
+        return exit;
+    }
+
+    static String run(Benchmark benchmark, long rows, int runs) throws Exception {
+        Peers.install("time");
+        try (var rig = new Rig()) {
+            return prepare(benchmark, rig, rows).run(runs);
+        }
+    }
+
+    private static Race prepare(Benchmark benchmark, Rig rig, long rows) throws Exception {
+        return switch (benchmark) {
+            case MARIADB_POSTGRES -> {
+                Peers.install("mariadb-server", "pgloader");
+                yield new CopyRace(rig, MARIADB, POSTGRES, rows)
+                        .against("pgloader", Peers::pgloader)
+                        .andTheFloor()
+                        .race();
+            }
+            case MYSQL_POSTGRES ->
+                new CopyRace(rig, MYSQL, POSTGRES, rows).andTheFloor().race();
+            case MYSQL_MYSQL -> {
+                Peers.install("mydumper");
+                yield new CopyRace(rig, MYSQL, MYSQL, rows)
+                        .alsoWithoutLocalInfile()
+                        .against("mydumper + myloader", Peers::mydumper)
+                        .andTheFloor()
+                        .race();
+            }
+            case POSTGRES_POSTGRES -> {
+                Peers.install("pgcopydb");
+                yield new CopyRace(rig, POSTGRES, POSTGRES, rows)
+                        .against("pgcopydb", Peers::pgcopydb)
+                        .andTheFloor()
+                        .race();
+            }
+            case POSTGRES_MYSQL ->
+                new CopyRace(rig, POSTGRES, MYSQL, rows)
+                        .alsoWithoutLocalInfile()
+                        .andTheFloor()
+                        .race();
+            case STREAM_MYSQL -> StreamRace.mySql(rig, rows);
+            case STREAM_POSTGRES -> StreamRace.postgres(rig, rows);
+            case TINY -> new CopyRace(rig, MYSQL, POSTGRES, LEAST_ROWS).race();
+        };
+    }
+}

@@ -1,0 +1,46 @@
+package org.crossdock.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.crossdock.servers.Product;
+import org.crossdock.servers.Programs;
+import org.crossdock.servers.compare.Namespace;
+
+/** The product on one task, with default settings. */
+record Crossdock(Path task) {
+    static Crossdock between(Rig rig, Namespace source, Namespace target, String mode) throws IOException {
+        return new Crossdock(Product.writeTask(rig.scratch(), "bench", mode, source, target));
+    }
+
+    /** An untimed run, and the wait for the start-up archive that a first run leaves. */
+    void runFirst() throws Exception {
+        run();
+        Awaitility.await("the start-up archive").atMost(Duration.ofMinutes(1)).until(() -> {
+            try (Stream<Path> files = Files.walk(cache())) {
+                return files.anyMatch(file -> file.toString().endsWith(".jsa"));
+            }
+        });
+    }
+
+    Measurement run() throws Exception {
+        return Measurement.of(command("run", task, "--until-caught-up"));
+    }
+
+    void reset() {
+        Programs.run(command("reset", task));
+    }
+
+    private ProcessBuilder command(Object... arguments) {
+        ProcessBuilder command = Product.command(arguments);
+        command.environment().put("XDG_CACHE_HOME", cache().toString());
+        return command;
+    }
+
+    private Path cache() {
+        return task.resolveSibling("cache");
+    }
+}
