@@ -274,5 +274,28 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Archives of the product for every platform, in product/target/products. -->
+      <id>archives</id>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>org.eclipse.tycho</groupId>
+              <artifactId>target-platform-configuration</artifactId>
+              <configuration>
+                <environments>
+                  <environment><os>linux</os><ws>gtk</ws><arch>x86_64</arch></environment>
+                  <environment><os>linux</os><ws>gtk</ws><arch>aarch64</arch></environment>
+                  <environment><os>win32</os><ws>win32</ws><arch>x86_64</arch></environment>
+                  <environment><os>macosx</os><ws>cocoa</ws><arch>x86_64</arch></environment>
+                  <environment><os>macosx</os><ws>cocoa</ws><arch>aarch64</arch></environment>
+                </environments>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
   </profiles>
 </project>
