@@ -1,0 +1,193 @@
+package org.crossdock.ui.browser;
+
+import java.util.List;
+import org.crossdock.ui.connections.Connection;
+import org.crossdock.ui.kit.Delay;
+import org.crossdock.ui.kit.Failures;
+import org.crossdock.ui.kit.Services;
+import org.crossdock.ui.kit.Tone;
+import org.crossdock.ui.kit.Widgets;
+import org.eclipse.jface.layout.PixelConverter;
+import org.eclipse.jface.layout.TreeColumnLayout;
+import org.eclipse.jface.viewers.CheckboxTreeViewer;
+import org.eclipse.jface.viewers.ColumnLabelProvider;
+import org.eclipse.jface.viewers.ColumnPixelData;
+import org.eclipse.jface.viewers.ColumnViewerToolTipSupport;
+import org.eclipse.jface.viewers.ColumnWeightData;
+import org.eclipse.jface.viewers.IElementComparer;
+import org.eclipse.jface.viewers.ITreeContentProvider;
+import org.eclipse.jface.viewers.TreeViewer;
+import org.eclipse.jface.viewers.TreeViewerColumn;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.graphics.Color;
+import org.eclipse.swt.graphics.Image;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Text;
+import org.eclipse.swt.widgets.Tree;
+import org.eclipse.swt.widgets.TreeColumn;
+import org.jspecify.annotations.Nullable;
+
+/** A filter field over a tree of servers, namespaces and tables. */
+public final class TableTree {
+    private static final int FILTER_DELAY_MILLIS = 200;
+    private static final int REFRESH_DELAY_MILLIS = 30;
+
+    private final Catalogs catalogs = Services.get(Catalogs.class);
+    private final TreeModel model = new TreeModel(catalogs::of);
+    private final TreeViewer viewer;
+    private List<Connection> servers = List.of();
+
+    /** @param style with {@code SWT.CHECK}, the viewer is a {@link CheckboxTreeViewer} */
+    public TableTree(Composite parent, String name, int style) {
+        Text filter = Widgets.named(
+                Widgets.wide(new Text(parent, SWT.SEARCH | SWT.ICON_SEARCH | SWT.ICON_CANCEL)), "Filter " + name);
+        filter.setMessage("Filter tables");
+        Composite frame = Widgets.fill(new Composite(parent, SWT.NONE));
+        Tree tree = Widgets.named(new Tree(frame, SWT.FULL_SELECTION | style), name);
+        tree.setHeaderVisible(true);
+        viewer = (style & SWT.CHECK) != 0 ? new CheckboxTreeViewer(tree) : new TreeViewer(tree);
+        viewer.setUseHashlookup(true);
+        viewer.setComparer(new ByKey());
+        viewer.setContentProvider(new Content());
+        ColumnViewerToolTipSupport.enableFor(viewer);
+        addColumns(frame);
+        viewer.setInput(this);
+
+        Delay filtering = new Delay(tree, FILTER_DELAY_MILLIS, () -> {
+            model.setFilter(filter.getText());
+            refresh();
+        });
+        filter.addModifyListener(event -> filtering.restart());
+        filter.addListener(SWT.KeyDown, event -> {
+            if (event.keyCode == SWT.ARROW_DOWN) {
+                tree.setFocus();
+            }
+        });
+        catalogs.changed().follow(tree, new Delay(tree, REFRESH_DELAY_MILLIS, this::refresh)::restart);
+    }
+
+    public TreeViewer viewer() {
+        return viewer;
+    }
+
+    public TreeModel model() {
+        return model;
+    }
+
+    /** Tells whether they differ from those before. */
+    public boolean setServers(List<Connection> connections) {
+        if (servers.equals(connections)) {
+            return false;
+        }
+        servers = connections;
+        refresh();
+        return true;
+    }
+
+    public void expand(Node node) {
+        viewer.setExpandedState(node, true);
+    }
+
+    private void refresh() {
+        viewer.refresh();
+        if (model.isFiltered()) {
+            revealMatches();
+        }
+    }
+
+    /** Opens the namespaces of the open servers, until about a screenful of lines has been added. */
+    private void revealMatches() {
+        int room = TreeModel.MOST_CHILDREN;
+        for (Connection connection : servers) {
+            Node server = new Node.Server(connection);
+            for (Node namespace : viewer.getExpandedState(server) ? model.children(server) : List.<Node>of()) {
+                if (room > 0) {
+                    expand(namespace);
+                    room -= model.children(namespace).size();
+                }
+            }
+        }
+    }
+
+    private void addColumns(Composite frame) {
+        TreeColumnLayout layout = new TreeColumnLayout();
+        frame.setLayout(layout);
+        PixelConverter pixels = new PixelConverter(frame);
+        layout.setColumnData(column("Name", SWT.LEFT, new Names()), new ColumnWeightData(1, 100));
+        layout.setColumnData(
+                column("Rows", SWT.RIGHT, ColumnLabelProvider.createTextProvider(node -> model.rows((Node) node))),
+                new ColumnPixelData(pixels.convertWidthInCharsToPixels(9)));
+        layout.setColumnData(
+                column("Size", SWT.RIGHT, ColumnLabelProvider.createTextProvider(node -> model.size((Node) node))),
+                new ColumnPixelData(pixels.convertWidthInCharsToPixels(11)));
+    }
+
+    private TreeColumn column(String title, int alignment, ColumnLabelProvider labels) {
+        TreeViewerColumn column = new TreeViewerColumn(viewer, alignment);
+        column.getColumn().setText(title);
+        column.setLabelProvider(labels);
+        return column.getColumn();
+    }
+
+    private static final class Names extends ColumnLabelProvider {
+        @Override
+        public String getText(Object node) {
+            return ((Node) node).label();
+        }
+
+        @Override
+        public Image getImage(Object node) {
+            return ((Node) node).icon().image();
+        }
+
+        @Override
+        public @Nullable Color getForeground(Object node) {
+            return node instanceof Node.Server server && server.connection().production() ? Tone.DANGER.color() : null;
+        }
+
+        @Override
+        public @Nullable String getToolTipText(Object node) {
+            if (node instanceof Node.Server server) {
+                return server.connection().server().address()
+                        + (server.connection().production() ? " (production)" : "");
+            }
+            return node instanceof Node.Note note && !note.problems().isEmpty() ? Failures.text(note.problems()) : null;
+        }
+    }
+
+    private static final class ByKey implements IElementComparer {
+        @Override
+        public boolean equals(Object one, Object other) {
+            return one instanceof Node first && other instanceof Node second
+                    ? first.key().equals(second.key())
+                    : one == other;
+        }
+
+        @Override
+        public int hashCode(Object element) {
+            return element instanceof Node node ? node.key().hashCode() : element.hashCode();
+        }
+    }
+
+    private final class Content implements ITreeContentProvider {
+        @Override
+        public Object[] getElements(Object input) {
+            return servers.stream().map(Node.Server::new).toArray();
+        }
+
+        @Override
+        public Object[] getChildren(Object parent) {
+            return model.children((Node) parent).toArray();
+        }
+
+        @Override
+        public @Nullable Object getParent(Object node) {
+            return null;
+        }
+
+        @Override
+        public boolean hasChildren(Object node) {
+            return !(node instanceof Node.Leaf || node instanceof Node.Note);
+        }
+    }
+}

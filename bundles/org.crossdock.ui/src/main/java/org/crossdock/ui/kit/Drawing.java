@@ -1,0 +1,79 @@
+package org.crossdock.ui.kit;
+
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.eclipse.jface.layout.PixelConverter;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.graphics.Font;
+import org.eclipse.swt.graphics.GC;
+import org.eclipse.swt.graphics.Rectangle;
+import org.eclipse.swt.widgets.Canvas;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Control;
+import org.eclipse.swt.widgets.Scrollable;
+
+/** A canvas that is painted whole, without flicker. */
+public final class Drawing {
+    private static final int TEXT_FLAGS = SWT.DRAW_TRANSPARENT;
+
+    private Drawing() {}
+
+    public static Canvas canvas(Composite parent, String name, BiConsumer<GC, Rectangle> painter) {
+        Canvas canvas = Widgets.named(new Canvas(parent, SWT.DOUBLE_BUFFERED), name);
+        canvas.addPaintListener(event -> {
+            event.gc.setAntialias(SWT.ON);
+            painter.accept(event.gc, canvas.getClientArea());
+        });
+        return canvas;
+    }
+
+    public static void box(GC gc, Rectangle area, Tone fill, int radius) {
+        gc.setBackground(fill.color());
+        gc.fillRoundRectangle(area.x, area.y, area.width, area.height, 2 * radius, 2 * radius);
+    }
+
+    /** Draws one line from the left of the area, in the middle of its height, cut short where it would not fit. */
+    public static void text(GC gc, String text, Rectangle area) {
+        String shown = text;
+        for (int length = Math.min(text.length(), 300); length > 0 && width(gc, shown) > area.width; ) {
+            length -= 1 + length / 40;
+            shown = text.substring(0, length) + "…";
+        }
+        gc.drawText(shown, area.x, area.y + (area.height - gc.textExtent(shown, TEXT_FLAGS).y) / 2, TEXT_FLAGS);
+    }
+
+    public static void text(GC gc, String text, Rectangle area, Font font, Tone tone) {
+        gc.setFont(font);
+        gc.setForeground(tone.color());
+        text(gc, text, area);
+    }
+
+    public static void bar(GC gc, Rectangle area, double fraction, Tone tone) {
+        box(gc, area, Tone.LINE, area.height / 2);
+        if (fraction > 0) {
+            box(
+                    gc,
+                    new Rectangle(area.x, area.y, Math.max((int) (area.width * fraction), area.height), area.height),
+                    tone,
+                    area.height / 2);
+        }
+    }
+
+    public static int lineHeight(Control control) {
+        return new PixelConverter(control).convertHeightInCharsToPixels(1);
+    }
+
+    public static int width(GC gc, String text) {
+        return gc.textExtent(text, TEXT_FLAGS).x;
+    }
+
+    /** Writes a line in the control for as long as it is empty, so that the user knows why. */
+    public static void whenEmpty(Scrollable control, int top, Supplier<String> message) {
+        control.addPaintListener(event -> text(
+                event.gc,
+                message.get(),
+                new Rectangle(12, top, control.getClientArea().width - 16, 32),
+                Fonts.plain(),
+                Tone.MUTED));
+    }
+}

@@ -1,0 +1,43 @@
+package org.crossdock.ui.kit;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.eclipse.core.runtime.ILog;
+import org.eclipse.core.runtime.Platform;
+
+/** Tells failures as problems with a remedy. */
+public final class Failures {
+    private Failures() {}
+
+    public static List<Problem> problems(Exception failure) {
+        if (failure instanceof CrossdockException known) {
+            return known.problems();
+        }
+        ILog.of(Failures.class).error("Unexpected failure", failure);
+        return List.of(new Problem(
+                Problem.Code.INTERNAL,
+                "Crossdock",
+                failure + ".",
+                "Please report it, with the file " + Platform.getLogFileLocation() + "."));
+    }
+
+    public static CrossdockException cannotWrite(Path file, IOException failure) {
+        return new Problem(
+                        Problem.Code.BAD_TASK,
+                        file.toString(),
+                        "The file cannot be written (" + failure + ").",
+                        "Check that its folder may be written to and that the disk has room.")
+                .exception(failure);
+    }
+
+    public static String text(List<Problem> problems) {
+        return problems.stream()
+                .map(problem -> problem.subject() + ": " + problem.cause() + "\n" + problem.remedy())
+                .collect(joining("\n\n"));
+    }
+}

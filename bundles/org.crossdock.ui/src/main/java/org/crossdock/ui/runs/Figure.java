@@ -1,0 +1,109 @@
+package org.crossdock.ui.runs;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Optional;
+import java.util.function.Function;
+import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.ui.kit.Units;
+
+/** A headline number of the monitor, with what it is and a line more about it. */
+record Figure(String title, String value, String detail) {
+    private static final String NONE = "–";
+
+    static Figure copied(RunState state) {
+        return of(
+                "Rows copied",
+                state.progress().filter(progress -> !progress.tables().isEmpty()),
+                progress -> Units.exact(progress.rowsCopied()),
+                progress -> {
+                    long done = progress.tables().stream()
+                            .filter(table -> table.copiedFraction() == 1)
+                            .count();
+                    return Units.exact(done) + " of "
+                            + Units.count(progress.tables().size(), "table");
+                });
+    }
+
+    static Figure time(RunState state) {
+        Optional<Progress> live = live(state);
+        if (state.phase() == Phase.COPY) {
+            return of(
+                    "Time left",
+                    live,
+                    progress -> progress.rates().timeLeft().map(Units::clock).orElse(NONE),
+                    progress -> Units.clock(progress.elapsed()) + " elapsed");
+        }
+        return of(
+                "Elapsed",
+                state.progress().filter(progress -> !progress.elapsed().isZero()),
+                progress -> Units.clock(progress.elapsed()),
+                progress -> "in this run");
+    }
+
+    static Figure changes(RunState state) {
+        return of(
+                "Changes applied",
+                state.progress(),
+                progress -> Units.exact(progress.changes().total()),
+                progress -> {
+                    ChangeCounts counts = progress.changes();
+                    return Units.rough(counts.inserts()) + " inserts · " + Units.rough(counts.updates()) + " updates · "
+                            + Units.rough(counts.deletes()) + " deletes · " + Units.rough(counts.ddl()) + " DDL";
+                });
+    }
+
+    static Figure bottleneck(RunState state) {
+        return of(
+                "Bottleneck",
+                live(state),
+                progress -> Units.word(progress.rates().bottleneck()),
+                progress -> switch (progress.rates().bottleneck()) {
+                    case NONE -> "nothing is held up";
+                    case SOURCE -> "reading takes longest";
+                    case CROSSDOCK -> "converting takes longest";
+                    case TARGET -> "writing takes longest";
+                    case THROTTLE -> "held to your limit";
+                });
+    }
+
+    static Figure throughput(RunState state) {
+        return of(
+                "Throughput",
+                live(state),
+                progress -> Units.rough(progress.rates().rowsPerSecond()) + " rows/s",
+                progress -> Units.bytes(progress.rates().bytesPerSecond()) + "/s");
+    }
+
+    static Figure lag(RunState state) {
+        return of(
+                "Lag",
+                state.progress(),
+                progress -> live(state).flatMap(Progress::lag).map(Units::lag).orElse(NONE),
+                progress -> progress.streams().stream()
+                        .filter(stream -> !stream.position().isEmpty())
+                        .map(stream -> (progress.streams().size() > 1 ? stream.sourceId() + " " : "") + "at "
+                                + stream.position())
+                        .collect(joining(", ")));
+    }
+
+    private static Optional<Progress> live(RunState state) {
+        return state.progress().filter(progress -> state.isLive());
+    }
+
+    private static Figure of(
+            String title,
+            Optional<Progress> progress,
+            Function<Progress, String> value,
+            Function<Progress, String> detail) {
+        return new Figure(
+                title, progress.map(value).orElse(NONE), progress.map(detail).orElse(""));
+    }
+
+    @Override
+    public String toString() {
+        return title + ": " + value + (detail.isEmpty() ? "" : " (" + detail + ")");
+    }
+}

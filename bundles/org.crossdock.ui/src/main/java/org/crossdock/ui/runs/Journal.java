@@ -1,0 +1,46 @@
+package org.crossdock.ui.runs;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.Units;
+
+/** What the runs have had to say since the workbench started. */
+final class Journal {
+    private static final int MOST_ENTRIES = 5000;
+
+    record Entry(Instant at, String task, Icon icon, String message) {}
+
+    private final Deque<Entry> entries = new ArrayDeque<>();
+
+    /** The newest first. */
+    synchronized List<Entry> entries() {
+        return List.copyOf(entries);
+    }
+
+    synchronized void add(Path file, Icon icon, String message) {
+        entries.addFirst(new Entry(Instant.now(), TaskHolder.nameOf(file), icon, message));
+        if (entries.size() > MOST_ENTRIES) {
+            entries.removeLast();
+        }
+    }
+
+    /** Notes what is new in one run's progress. */
+    void compare(Path file, Optional<Progress> before, Progress now) {
+        now.notes().stream()
+                .skip(before.map(progress -> progress.notes().size()).orElse(0))
+                .forEach(note -> add(file, Icon.WARNING, note));
+        if (now.phase() != before.map(Progress::phase).orElse(Phase.NEW)) {
+            add(file, Icon.INFO, "Phase: " + Units.word(now.phase()));
+        }
+        if (!now.retrying().equals(before.flatMap(Progress::retrying))) {
+            now.retrying().ifPresent(problem -> add(file, Icon.WARNING, "Trying again. " + problem));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package org.crossdock.ui.runs;
+
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.task.Task;
+import org.crossdock.task.file.TaskFile;
+import org.crossdock.ui.connections.Connection;
+import org.crossdock.ui.connections.Connections;
+import org.crossdock.ui.kit.Background;
+import org.crossdock.ui.kit.Dialogs;
+import org.crossdock.ui.kit.Services;
+import org.eclipse.ui.PlatformUI;
+
+/** What the user can do to a task's run, with the questions that go before it. */
+public final class RunActions {
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private RunActions() {}
+
+    /** Saves the task, shows its monitor, and starts or resumes it. */
+    public static void start(Path file) {
+        Runner runner = Services.get(Runs.class).of(file);
+        if (runner.state().status().isActive()) {
+            runner.setPaused(false);
+            RunEditor.open(file);
+        } else if (TaskHolder.save(file)) {
+            Background.run("Run " + TaskHolder.nameOf(file), () -> TaskFile.read(file), task -> {
+                if (runner.state().resumes() || mayWriteTo(task)) {
+                    runner.start();
+                    RunEditor.open(file);
+                }
+            });
+        }
+    }
+
+    private static boolean mayWriteTo(Task task) {
+        Connection target = Services.get(Connections.class).describe("target", task.target());
+        return !target.production()
+                || Dialogs.confirm(
+                        "Write to Production",
+                        "The task " + task.name() + " creates tables and writes rows in " + target.name() + " ("
+                                + task.target().address() + "), which is marked as production.",
+                        "Run");
+    }
+
+    static void copyAgain(Runner runner, TableProgress table) {
+        String question = "Delete every row of " + table.target() + " in the target, and copy it again from "
+                + table.source() + "?\n\n"
+                + (runner.state().status().isActive()
+                        ? "The task stops for a moment, and then goes on."
+                        : "The task then resumes.");
+        if (Dialogs.confirm("Copy Table Again", question, "Empty and Copy")) {
+            runner.copyAgain(table.source());
+        }
+    }
+
+    static void reset(Runner runner) {
+        String title = "Reset " + TaskHolder.nameOf(runner.file());
+        Background.run(title, () -> TaskFile.read(runner.file()), task -> {
+            String question = "Forget the progress of " + task.name() + " in "
+                    + task.target().address()
+                    + ", and drop any replication slot and publication that it has on these sources?"
+                    + Dialogs.listed(task.sources().stream()
+                            .map(source -> source.server().address())
+                            .toList())
+                    + "\n\nThe copied tables stay, but the task can no longer be resumed.";
+            if (Dialogs.confirm("Reset Task", question, "Reset")) {
+                Background.run(title, () -> runner.reset(task), state -> {});
+            }
+        });
+    }
+
+    /** Asks where tasks are running, and stops them. */
+    public static boolean mayQuit() {
+        List<Runner> active = Services.get(Runs.class).active();
+        if (active.isEmpty()) {
+            return true;
+        }
+        if (!Dialogs.confirm(
+                "Quit Crossdock",
+                "These tasks are running:" + names(active)
+                        + "\n\nThey stop and keep their progress, and Crossdock offers to resume them when it next starts.",
+                "Stop and Quit")) {
+            return false;
+        }
+        active.forEach(Runner::interrupt);
+        try {
+            PlatformUI.getWorkbench().getProgressService().busyCursorWhile(monitor -> {
+                for (Runner runner : active) {
+                    runner.await(PATIENCE, monitor);
+                }
+            });
+        } catch (InvocationTargetException | InterruptedException impatient) {
+            // A run may be cut off at any moment, so not waiting loses nothing.
+            return true;
+        }
+        return true;
+    }
+
+    public static void offerToResume() {
+        List<Runner> interrupted = Services.get(Runs.class).interrupted();
+        if (!interrupted.isEmpty()) {
+            boolean resume = Dialogs.offer(
+                    "Resume Tasks",
+                    "These tasks were running when Crossdock last closed:" + names(interrupted),
+                    "Resume",
+                    "Not Now");
+            interrupted.forEach(resume ? runner -> start(runner.file()) : Runner::leaveStopped);
+        }
+    }
+
+    private static String names(List<Runner> runners) {
+        return Dialogs.listed(
+                runners.stream().map(runner -> TaskHolder.nameOf(runner.file())).toList());
+    }
+}

@@ -1,0 +1,231 @@
+package org.crossdock.ui.runs;
+
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.spi.Problem;
+import org.crossdock.task.Mode;
+import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SourceSpec;
+import org.crossdock.task.Task;
+import org.crossdock.task.file.TaskFile;
+import org.crossdock.ui.connections.Connections;
+import org.crossdock.ui.connections.Passwords;
+import org.crossdock.ui.kit.Background;
+import org.crossdock.ui.kit.Banner;
+import org.crossdock.ui.kit.Delay;
+import org.crossdock.ui.kit.Dialogs;
+import org.crossdock.ui.kit.Grid;
+import org.crossdock.ui.kit.Header;
+import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.Input;
+import org.crossdock.ui.kit.Parts;
+import org.crossdock.ui.kit.Screen;
+import org.crossdock.ui.kit.Services;
+import org.crossdock.ui.kit.Tone;
+import org.crossdock.ui.kit.Units;
+import org.crossdock.ui.kit.Widgets;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.layout.GridLayout;
+import org.eclipse.swt.widgets.Button;
+import org.eclipse.swt.widgets.Combo;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Label;
+import org.eclipse.swt.widgets.Listener;
+import org.eclipse.swt.widgets.Widget;
+import org.eclipse.ui.IWorkbenchCommandConstants;
+import org.jspecify.annotations.Nullable;
+
+/** The monitor of one task. It also watches a run on another machine, through the progress in the target. */
+public final class RunEditor extends Screen implements TaskHolder {
+    private static final String ID = "org.crossdock.ui.run";
+    private static final int POLL_MILLIS = 2000;
+
+    private final Runs runs = Services.get(Runs.class);
+    private final List<Consumer<RunState>> displays = new ArrayList<>();
+    private Optional<Task> task = Optional.empty();
+    private List<Problem> readingProblems = List.of();
+    private @Nullable RunState shown;
+
+    public static void open(Path file) {
+        Parts.open(new Input(ID, "Run: " + TaskHolder.nameOf(file), List.of(file.toString())));
+    }
+
+    @Override
+    public Path taskFile() {
+        return Path.of(Input.of(this).keys().get(0));
+    }
+
+    @Override
+    protected void create(Composite parent) {
+        Runner runner = runs.of(taskFile());
+        createHeader(parent, runner);
+        PhaseStrip phases = new PhaseStrip(parent);
+        displays.add(state -> phases.show(state, task.map(Task::mode).orElse(Mode.ALL)));
+        Banner banner = new Banner(parent);
+        displays.add(state -> banner.show(
+                state.shownProblems().isEmpty() && !state.status().isActive()
+                        ? readingProblems
+                        : state.shownProblems()));
+        createFigures(parent, runner.state());
+        TableGrid tables = new TableGrid(parent);
+        displays.add(tables::show);
+        createFooter(parent, runner, tables.grid());
+
+        Reader reader = new Reader(parent, runner);
+        displays.add(reader::pollWhileElsewhere);
+        Parts.handle(getSite(), IWorkbenchCommandConstants.FILE_REFRESH, () -> true, () -> reader.read(true));
+        runs.changed().follow(parent, () -> {
+            if (runner.state() != shown) {
+                boolean restarted = shown == null
+                        || runner.state().status().isActive() && !shown.status().isActive();
+                show(runner.state());
+                if (restarted) {
+                    reader.read(false);
+                }
+            }
+        });
+    }
+
+    private void show(RunState state) {
+        shown = state;
+        displays.forEach(display -> display.accept(state));
+    }
+
+    private void createHeader(Composite parent, Runner runner) {
+        Header header = new Header(parent, Icon.MONITOR);
+        Button start = header.action("Resume", Icon.RUN, () -> RunActions.start(runner.file()));
+        Button pause = header.action("Pause", Icon.PAUSE, () -> runner.setPaused(true));
+        Button stop = header.action("Stop", Icon.STOP, runner::stop);
+        displays.add(state -> {
+            Status status = state.status();
+            String hint = state.progress().isEmpty() && state.resumes() && !status.isActive()
+                    ? " · F5 reads the progress from the target"
+                    : "";
+            header.show(
+                    task.map(Task::name).orElse(TaskHolder.nameOf(runner.file())) + " · " + state.summary(),
+                    task.map(RunEditor::route).orElse("") + hint);
+            String verb = state.resumes() || status.isActive() ? "Resume" : "Run";
+            if (!verb.equals(start.getText())) {
+                start.setText(verb);
+            }
+            start.setEnabled(!state.isLive() || status == Status.PAUSED);
+            pause.setEnabled(runner.canPause());
+            stop.setEnabled(status.isActive() && status != Status.STOPPING);
+        });
+    }
+
+    private static String route(Task task) {
+        Connections connections = Services.get(Connections.class);
+        Function<ServerSpec, String> name = server ->
+                connections.describe(server.address().toString(), server).name();
+        return task.sources().stream().map(SourceSpec::server).map(name).collect(joining(", ")) + "  →  "
+                + name.apply(task.target());
+    }
+
+    private void createFigures(Composite parent, RunState first) {
+        Composite tiles = Widgets.row(parent, 5);
+        ((GridLayout) tiles.getLayout()).makeColumnsEqualWidth = true;
+        displays.add(new Tile(tiles, Figure::copied, first)::show);
+        displays.add(new Tile(tiles, Figure::time, first)::show);
+        displays.add(new Tile(tiles, Figure::changes, first).spanning(2)::show);
+        displays.add(new Tile(tiles, Figure::bottleneck, first)::show);
+        Composite charts = Widgets.row(parent, 2);
+        displays.add(new Chart(
+                charts, Figure::throughput, RunState.Sample::rowsPerSecond, Units::rough, Tone.ACCENT, first)::show);
+        displays.add(new Chart(
+                charts,
+                Figure::lag,
+                RunState.Sample::lagMillis,
+                millis -> Units.lag(Duration.ofMillis(millis.longValue())),
+                Tone.GOOD,
+                first)::show);
+    }
+
+    private void createFooter(Composite parent, Runner runner, Grid<TableProgress> tables) {
+        Composite footer = Widgets.row(parent, 4);
+        Widgets.label(footer, "Thr&ottle");
+        Combo throttle = Widgets.named(new Combo(footer, SWT.DROP_DOWN), "Throttle");
+        throttle.setItems(Throttle.CHOICES.toArray(String[]::new));
+        throttle.setText(Throttle.text(runner.throttle()));
+        throttle.setToolTipText("Choose a limit, or type rows a second and press Enter");
+        Listener apply = event -> {
+            String typed = throttle.getText();
+            throttle.setText(Throttle.text(runner.throttle()));
+            Dialogs.reporting("Throttle", () -> runner.setThrottle(Throttle.parse(typed)));
+            throttle.setText(Throttle.text(runner.throttle()));
+        };
+        IntStream.of(SWT.Selection, SWT.DefaultSelection, SWT.FocusOut)
+                .forEach(type -> throttle.addListener(type, apply));
+        throttle.addListener(SWT.MouseWheel, event -> event.doit = false);
+
+        Label notes = Widgets.hint(footer, "");
+        Button again = Widgets.button(
+                footer,
+                "Copy Table &Again…",
+                () -> tables.selected().ifPresent(table -> RunActions.copyAgain(runner, table)));
+        tables.menuItem("Copy Table Again…", table -> RunActions.copyAgain(runner, table));
+        Runnable enable = () ->
+                again.setEnabled(tables.selected().isPresent() && runner.state().status() != Status.ELSEWHERE);
+        tables.onSelect(enable);
+        displays.add(state -> {
+            enable.run();
+            throttle.setEnabled(state.status() != Status.ELSEWHERE);
+            int count =
+                    state.progress().map(progress -> progress.notes().size()).orElse(0);
+            Widgets.setText(
+                    notes,
+                    count == 0
+                            ? ""
+                            : "The Log has " + Units.count(count, "note")
+                                    + " on this run, such as what is not carried over.");
+        });
+    }
+
+    /** Reads the task, and the progress in its target while this workbench does not run it. */
+    private final class Reader {
+        private final Runner runner;
+        private final Background background;
+        private final Delay poll;
+
+        Reader(Widget owner, Runner runner) {
+            this.runner = runner;
+            background = new Background(owner);
+            poll = new Delay(owner, POLL_MILLIS, () -> read(false));
+        }
+
+        void read(boolean mayAsk) {
+            background.fetch(
+                    "",
+                    () -> TaskFile.read(runner.file()),
+                    read -> {
+                        task = Optional.of(read);
+                        done(List.of());
+                        if (!runner.state().status().isActive()
+                                && (mayAsk || Services.get(Passwords.class).atHand(read.target()))) {
+                            background.fetch("", () -> runner.readStatus(read), state -> {}, this::done);
+                        }
+                    },
+                    this::done);
+        }
+
+        private void done(List<Problem> problems) {
+            readingProblems = problems;
+            show(runner.state());
+        }
+
+        void pollWhileElsewhere(RunState state) {
+            if (state.status() == Status.ELSEWHERE && !poll.isPending()) {
+                poll.restart();
+            }
+        }
+    }
+}

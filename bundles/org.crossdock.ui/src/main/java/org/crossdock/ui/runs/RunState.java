@@ -1,0 +1,91 @@
+package org.crossdock.ui.runs;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.spi.Problem;
+import org.crossdock.ui.kit.Units;
+
+/** All that the screens show of a task at one moment. */
+public record RunState(Status status, Optional<Progress> progress, List<Sample> samples, List<Problem> problems) {
+    static final int MOST_SAMPLES = 600;
+
+    /** A point of the charts. The lag is NaN while nothing streams. */
+    public record Sample(Instant at, double rowsPerSecond, double lagMillis) {}
+
+    static RunState of(Status status, List<Problem> problems) {
+        return new RunState(status, Optional.empty(), List.of(), problems);
+    }
+
+    RunState with(Status next, List<Problem> nextProblems) {
+        return new RunState(next, progress, samples, nextProblems);
+    }
+
+    RunState with(Progress next) {
+
+        return new RunState(status, Optional.of(next), samples, problems);
+    }
+
+    RunState sampled(Progress next, Instant now) {
+        Sample sample = new Sample(
+                now,
+                next.rates().rowsPerSecond(),
+                next.lag().map(lag -> (double) lag.toMillis()).orElse(Double.NaN));
+        List<Sample> kept = Stream.concat(
+                        samples.stream().skip(samples.size() < MOST_SAMPLES ? 0 : 1), Stream.of(sample))
+                .toList();
+        return new RunState(status, Optional.of(next), kept, problems);
+    }
+
+    Phase phase() {
+        return progress.map(Progress::phase).orElse(Phase.NEW);
+    }
+
+    /** Whether rates and lag are of this moment. */
+    boolean isLive() {
+        return status.isActive() || status == Status.ELSEWHERE;
+    }
+
+    /** Whether a start goes on from earlier work. */
+    public boolean resumes() {
+        return phase().compareTo(Phase.CHECK) > 0
+                || progress.isEmpty()
+                        && (status == Status.STOPPED || status == Status.INTERRUPTED || status == Status.FAILED);
+    }
+
+    /** What ended the run, or else what it is waiting out. */
+    List<Problem> shownProblems() {
+        return problems.isEmpty() && status.isActive()
+                ? progress.flatMap(Progress::retrying).stream()
+                        .map(problem -> new Problem(
+                                problem.code(),
+                                "Trying again: " + problem.subject(),
+                                problem.cause(),
+                                problem.remedy()))
+                        .toList()
+                : problems;
+    }
+
+    /** A few words, such as "Copying 62 %". */
+    public String summary() {
+        if (status != Status.RUNNING || progress.isEmpty()) {
+            return status.text();
+        }
+        Progress now = progress.get();
+        if (now.retrying().isPresent()) {
+            return "Trying again";
+        }
+        return switch (now.phase()) {
+            case NEW, CHECK -> "Checking";
+            case SCHEMA -> "Creating tables";
+            case COPY -> "Copying " + Units.percent(now.copiedFraction());
+            case INDEXES -> "Building indexes";
+            case STREAM ->
+                "Streaming" + now.lag().map(lag -> ", lag " + Units.lag(lag)).orElse("");
+            case DONE -> "Finishing";
+        };
+    }
+}

@@ -1,0 +1,54 @@
+package org.crossdock.ui.runs;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.crossdock.spi.Problem;
+import org.crossdock.ui.kit.Dialogs;
+import org.crossdock.ui.kit.Grid;
+import org.crossdock.ui.kit.Pane;
+import org.crossdock.ui.kit.Services;
+import org.crossdock.ui.kit.Units;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Control;
+
+/** The history of runs. */
+public final class RunsView extends Pane {
+    public static final String ID = "org.crossdock.ui.runs";
+
+    @Override
+    protected Control create(Composite parent) {
+        Runs runs = Services.get(Runs.class);
+        Grid<RunRecord> grid = new Grid<>(parent, "Runs", SWT.NONE);
+        grid.column("Task", 20, run -> TaskHolder.nameOf(run.taskFile()))
+                .icon(run -> Optional.of(run.status().icon()))
+                .grow(1);
+        grid.column("Result", 12, run -> run.status().text())
+                .tinted(run -> run.status().tone());
+        grid.column("Started", 22, run -> Units.moment(run.started()));
+        grid.column("Took", 9, run -> Units.clock(run.took())).right();
+        grid.column("Rows copied", 14, run -> Units.exact(run.rows())).right();
+        grid.column("Changes", 12, run -> Units.exact(run.changes())).right();
+        grid.column(
+                        "Problem",
+                        20,
+                        run -> run.problems().stream()
+                                .findFirst()
+                                .map(Problem::toString)
+                                .orElse(""))
+                .grow(4);
+        grid.whenEmpty("No task has run yet.");
+        Consumer<RunRecord> open = run -> {
+            if (!run.problems().isEmpty()
+                    && !run.problems().equals(runs.of(run.taskFile()).state().problems())) {
+                Dialogs.report("Run of " + Units.moment(run.started()), run.problems());
+            } else {
+                RunEditor.open(run.taskFile());
+            }
+        };
+        grid.onOpen(open);
+        grid.menuItem("Open", open);
+        runs.changed().follow(parent, () -> grid.setRows(runs.history()));
+        return grid.control();
+    }
+}

@@ -1,0 +1,120 @@
+package org.crossdock.ui.runs;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.engine.progress.TableProgress.ChunkState;
+import org.crossdock.engine.progress.TableProgress.Stage;
+import org.crossdock.ui.kit.Drawing;
+import org.crossdock.ui.kit.Grid;
+import org.crossdock.ui.kit.Tone;
+import org.crossdock.ui.kit.Units;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.graphics.GC;
+import org.eclipse.swt.graphics.Rectangle;
+import org.eclipse.swt.widgets.Composite;
+
+/** Each table's progress, with a map of its chunks. */
+final class TableGrid {
+    private static final int CELL = 7;
+
+    private final Grid<TableProgress> grid;
+    private boolean live;
+    private boolean severalSources;
+
+    TableGrid(Composite parent) {
+        grid = new Grid<>(parent, "Table progress", SWT.BORDER);
+        grid.column("Table", 22, table -> (severalSources ? table.sourceId() + ": " : "") + table.source())
+                .grow(2);
+        grid.column("State", 13, TableGrid::state).tinted(table -> tone(table.stage()));
+        grid.column("Chunks", 14, TableGrid::chunks)
+                .painted((gc, cell, table, selected) -> paintChunks(gc, cell, table))
+                .grow(2);
+        grid.column("Rows", 12, table -> Units.exact(table.rows())).right();
+        grid.column("Bytes", 9, table -> table.bytes() == 0 ? "" : Units.bytes(table.bytes()))
+                .right();
+        grid.column("Rows/s", 8, table -> isMoving(table) ? Units.rough(table.rowsPerSecond()) : "")
+                .right();
+        grid.column("Left", 7, table -> isMoving(table) ? timeLeft(table) : "").right();
+        grid.column("Inserts", 8, table -> count(table.changes().inserts())).right();
+        grid.column("Updates", 9, table -> count(table.changes().updates())).right();
+        grid.column("Deletes", 8, table -> count(table.changes().deletes())).right();
+        grid.whenEmpty("The tables appear here when the task runs.");
+    }
+
+    Grid<TableProgress> grid() {
+        return grid;
+    }
+
+    void show(RunState state) {
+        List<TableProgress> tables = state.progress().map(Progress::tables).orElse(List.of());
+        if (live != state.isLive()) {
+            live = state.isLive();
+            grid.control().clearAll();
+        }
+        severalSources = tables.stream()
+                .anyMatch(table -> !table.sourceId().equals(tables.get(0).sourceId()));
+        grid.setRows(tables);
+    }
+
+    /** The chunks in at most so many cells. A cell that stands for several is done only when all of them are. */
+    static List<ChunkState> cells(List<ChunkState> chunks, int most) {
+        int count = Math.min(chunks.size(), most);
+        return IntStream.range(0, count)
+                .mapToObj(cell -> {
+                    List<ChunkState> part = chunks.subList((int) ((long) chunks.size() * cell / count), (int)
+                            ((long) chunks.size() * (cell + 1) / count));
+                    return part.stream().distinct().count() == 1 ? part.get(0) : ChunkState.RUNNING;
+                })
+                .toList();
+    }
+
+    private boolean isMoving(TableProgress table) {
+        return live && table.stage() == Stage.COPYING && table.rowsPerSecond() > 0;
+    }
+
+    private static String timeLeft(TableProgress table) {
+        long rows = table.estimatedRows() - table.rows();
+        return rows <= 0 ? "" : Units.clock(Duration.ofSeconds((long) Math.ceil(rows / table.rowsPerSecond())));
+    }
+
+    private static String state(TableProgress table) {
+        return table.stage() == Stage.COPYING
+                ? "Copying " + Units.percent(table.copiedFraction())
+                : Units.word(table.stage());
+    }
+
+    private static String chunks(TableProgress table) {
+        return Collections.frequency(table.chunks(), ChunkState.DONE) + " of "
+                + Units.count(table.chunks().size(), "chunk") + " done";
+    }
+
+    private static String count(long changes) {
+        return changes == 0 ? "" : Units.rough(changes);
+    }
+
+    private static Tone tone(Stage stage) {
+        return switch (stage) {
+            case WAITING -> Tone.MUTED;
+            case COPYING, COPIED, INDEXING -> Tone.ACCENT;
+            case READY -> Tone.GOOD;
+        };
+    }
+
+    private static void paintChunks(GC gc, Rectangle cell, TableProgress table) {
+        List<ChunkState> cells = cells(table.chunks(), cell.width / CELL);
+        for (int index = 0; index < cells.size(); index++) {
+            int left = cell.width * index / cells.size();
+            int right = cell.width * (index + 1) / cells.size();
+            Tone tone = switch (cells.get(index)) {
+                case WAITING -> Tone.LINE;
+                case RUNNING -> Tone.ACCENT;
+                case DONE -> Tone.GOOD;
+            };
+            Drawing.box(gc, new Rectangle(cell.x + left, cell.y + cell.height / 2 - 5, right - left - 2, 10), tone, 2);
+        }
+    }
+}

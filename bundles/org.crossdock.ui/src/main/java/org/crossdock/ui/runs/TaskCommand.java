@@ -1,0 +1,89 @@
+package org.crossdock.ui.runs;
+
+import java.util.Optional;
+import org.crossdock.ui.kit.Handler;
+import org.crossdock.ui.kit.Services;
+import org.eclipse.ui.PlatformUI;
+import org.jspecify.annotations.Nullable;
+
+/** A menu item that applies to the current task. Those of runs are nested here. */
+public abstract class TaskCommand extends Handler {
+    protected abstract void run(Runner runner);
+
+    protected boolean appliesTo(Status status) {
+        return true;
+    }
+
+    @Override
+    public final void setEnabled(@Nullable Object context) {
+        setBaseEnabled(
+                current().filter(runner -> appliesTo(runner.state().status())).isPresent());
+    }
+
+    @Override
+    protected final void run() {
+        current().ifPresent(this::run);
+    }
+
+    private static Optional<Runner> current() {
+        return PlatformUI.getWorkbench().getWorkbenchWindowCount() == 0
+                ? Optional.empty()
+                : TaskHolder.current().map(Services.get(Runs.class)::of);
+    }
+
+    /** Runs or resumes. */
+    public static final class Start extends TaskCommand {
+        @Override
+        protected boolean appliesTo(Status status) {
+            return !status.isActive() || status == Status.PAUSED;
+        }
+
+        @Override
+        protected void run(Runner runner) {
+            RunActions.start(runner.file());
+        }
+    }
+
+    public static final class Pause extends TaskCommand {
+        @Override
+        protected boolean appliesTo(Status status) {
+            return status == Status.RUNNING;
+        }
+
+        @Override
+        protected void run(Runner runner) {
+            runner.setPaused(true);
+        }
+    }
+
+    public static final class Stop extends TaskCommand {
+        @Override
+        protected boolean appliesTo(Status status) {
+            return status.isActive();
+        }
+
+        @Override
+        protected void run(Runner runner) {
+            runner.stop();
+        }
+    }
+
+    public static final class Monitor extends TaskCommand {
+        @Override
+        protected void run(Runner runner) {
+            RunEditor.open(runner.file());
+        }
+    }
+
+    public static final class Reset extends TaskCommand {
+        @Override
+        protected boolean appliesTo(Status status) {
+            return !status.isActive();
+        }
+
+        @Override
+        protected void run(Runner runner) {
+            RunActions.reset(runner);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package org.crossdock.ui.tasks.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.task.file.Key;
+import org.crossdock.task.file.KeyPath;
+import org.crossdock.task.file.TaskKeys;
+import org.crossdock.task.file.TaskText;
+import org.crossdock.task.file.Urls;
+
+/** The parts of a task that have a form of their own. A key that the task file gains shows up here unasked. */
+public final class Outline {
+    private Outline() {}
+
+    public record Entry(KeyPath path, String title, String summary) {
+        public boolean isItem() {
+            return !path.steps().isEmpty() && path.steps().get(path.steps().size() - 1) instanceof KeyPath.Index;
+        }
+
+        /** Of an item, its place in its list. */
+        public int index() {
+            return ((KeyPath.Index) path.steps().get(path.steps().size() - 1)).index();
+        }
+
+        /** The keys of its form. At the top, those that no other entry holds. */
+        public List<Key> keys() {
+            return TaskKeys.under(path).stream()
+                    .filter(key -> !path.equals(KeyPath.ROOT) || key.children().isEmpty())
+                    .toList();
+        }
+
+        public String help() {
+            return TaskKeys.find(path).map(Key::help).orElse("");
+        }
+    }
+
+    /** The task itself, its servers and its sections of options. */
+    public static List<Entry> options(TaskText yaml) {
+        Stream<Entry> sections = TaskKeys.ROOT.keys().stream().flatMap(key -> {
+            if (key.name().equals("sources")) {
+                return items(yaml, key);
+            }
+            return key.kind() instanceof Key.Section && !key.name().equals("tables")
+                    ? Stream.of(entry(yaml, KeyPath.of(key.name()), title(key.name())))
+                    : Stream.empty();
+        });
+        return Stream.concat(
+                        Stream.of(new Entry(
+                                KeyPath.ROOT,
+                                "Task",
+                                yaml.value(KeyPath.of("name")).orElse(""))),
+                        sections)
+                .toList();
+    }
+
+    /** The lists at the top of the file, but for the sources. */
+    public static List<Key> ruleLists() {
+        return TaskKeys.ROOT.keys().stream()
+                .filter(key -> key.kind() instanceof Key.Items
+                        && !key.children().isEmpty()
+                        && !key.name().equals("sources"))
+                .toList();
+    }
+
+    public static List<Entry> rules(TaskText yaml) {
+        return ruleLists().stream().flatMap(key -> items(yaml, key)).toList();
+    }
+
+    /** What one item of a list is called, such as "Route". */
+    public static String itemTitle(Key list) {
+        return list.name().equals("columns") ? "Column rule" : title(list.name().replaceFirst("s$", ""));
+    }
+
+    /** A key as a label, such as "Chunk rows". */
+    public static String title(String key) {
+        String words = Pattern.compile("\\b(url|tls|ca|ssh|id|ddl)\\b")
+                .matcher(key.replace('-', ' '))
+                .replaceAll(word -> word.group().toUpperCase(Locale.ROOT));
+        return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
+    }
+
+    /** The texts of a list, or the lone text that stands in its place. */
+    public static List<String> texts(TaskText yaml, KeyPath list) {
+        return yaml.value(list)
+                .map(List::of)
+                .orElseGet(() -> yaml.items(list).stream()
+                        .flatMap(item -> yaml.value(item).stream())
+                        .toList());
+    }
+
+    /** Why a form does not write the value: a password never goes into the file this way. */
+    public static Optional<String> objection(Key key, String value) {
+        if (key.kind() == Key.Text.PASSWORD && !value.isEmpty() && !isReference(value)) {
+            return Optional.of(
+                    "Not written: this takes ${env:NAME} or ${file:PATH}. Leave it empty to use the connection's saved password.");
+        }
+        try {
+            if (key.kind() == Key.Text.URL && !value.isEmpty()) {
+                Urls.parse(value);
+            }
+            return Optional.empty();
+        } catch (CrossdockException failure) {
+            return Optional.of("Not written. " + failure.problems().get(0).cause() + " "
+                    + failure.problems().get(0).remedy());
+        }
+    }
+
+    public static boolean isReference(String password) {
+        return password.matches("\\$\\{(env|file):.+}");
+    }
+
+    private static Stream<Entry> items(TaskText yaml, Key list) {
+        List<KeyPath> items = yaml.items(KeyPath.of(list.name()));
+        return IntStream.range(0, items.size())
+                .mapToObj(index -> entry(yaml, items.get(index), itemTitle(list) + " " + (index + 1)));
+    }
+
+    private static Entry entry(TaskText yaml, KeyPath path, String title) {
+        return new Entry(
+                path,
+                title,
+                TaskKeys.under(path).stream()
+                        .filter(key -> key.kind() != Key.Text.PASSWORD)
+                        .flatMap(key -> yaml
+                                .value(path.key(key.name()))
+                                .filter(value -> objection(key, value).isEmpty())
+                                .map(value -> key.kind() == Key.Text.URL || key.kind() == Key.Text.NAME
+                                        ? value
+                                        : key.name() + " " + value)
+                                .stream())
+                        .collect(joining(", ")));
+    }
+}
