@@ -2,7 +2,7 @@ package org.crossdock.spi.data;
 
 /**
  * A date with a time of day: the year, month and day packed in an int, then microseconds since midnight in a long.
- * The fields stay apart, since MySQL holds dates that no calendar has. The year before 1 is 0.
+ * The fields stay apart, since MySQL holds dates that no calendar has. Years before Christ are negative.
  */
 public final class Moments {
     public static final int INFINITY = Integer.MAX_VALUE;

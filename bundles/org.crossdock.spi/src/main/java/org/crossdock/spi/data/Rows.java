@@ -49,7 +49,18 @@ public final class Rows {
         return picked.toArray();
     }
 
-    public static boolean isWhole(byte[] row) {
+    /** The row of so many values that starts at an offset. */
+public static byte[] rowAt(byte[] rows, int start, int width) {
+ return Arrays.copyOfRange(rows, start, new Cursor(rows, start, rows.length).skip(width).end());
+}
+
+public static Bytes join(List<byte[]> rows) {
+ Bytes joined = new Bytes(rows.stream().mapToInt(row -> row.length).sum());
+ rows.forEach(joined::put);
+ return joined;
+}
+
+public static boolean isWhole(byte[] row) {
         for (Cursor value = new Cursor(row); value.hasNext(); ) {
             if (value.next().isAbsent()) {
                 return false;

@@ -25,6 +25,6 @@ public final class UnfitValue extends RuntimeException {
                 Problem.Code.VALUE,
                 subject,
                 cause,
-                "Change the value on the source, or create the target table beforehand with a type that holds it; then run the task again.");
+                "Change the value on the source, or give the target column a type that holds it; then run the task again.");
     }
 }

@@ -58,7 +58,7 @@ public final class ValueText {
             return;
         }
         int year = Moments.year(date);
-        formatDigits(year < 0 ? 1 - year : year, 4, out);
+        formatDigits(Math.abs(year), 4, out);
         out.put('-').putDigits(Moments.month(date), 2).put('-').putDigits(Moments.day(date), 2);
         if (kind != Kind.DATE) {
             formatTime(time, out.put(' '));
@@ -122,7 +122,7 @@ public final class ValueText {
         int end = beforeChrist ? to - " BC".length() : to;
         int dash = endOfDigits(text, from, end);
         int year = (int) digits(text, from, dash);
-        int date = Moments.date(beforeChrist ? 1 - year : year, (int) digits(text, dash + 1, dash + 3), (int)
+        int date = Moments.date(beforeChrist ? -year : year, (int) digits(text, dash + 1, dash + 3), (int)
                 digits(text, dash + 4, dash + 6));
         Moments.put(row, date, dash + 7 < end ? parseTime(text, dash + 7, end) : 0);
     }

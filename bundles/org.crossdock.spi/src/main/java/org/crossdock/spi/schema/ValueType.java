@@ -8,7 +8,7 @@ import java.util.UUID;
  *
  * @param size bytes of an integer or a float, digits of a decimal, or the most characters, bytes or bits; 0 for no limit
  * @param scale digits after the point, of a decimal or of the seconds
- * @param labels the values of an enumeration, in order
+ * @param labels the values of an enumeration, in order; for bytes that are text, their character set
  */
 public record ValueType(Kind kind, int size, int scale, List<String> labels) {
     /** Each kind says how its values lie in {@code Rows}. */
@@ -29,6 +29,7 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
         /** With size 1 where the server keeps the parsed document, and 0 where it keeps the text. */
         JSON,
         UUID,
+        /** With scale 1 where shorter values are padded to the size. */
         BYTES,
         /** A string of 0 and 1 in ASCII, with scale 1 where its length may vary. */
         BITS,
@@ -63,7 +64,8 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
     /** Whether a column of this type either keeps a value of the given type exactly or refuses it. */
     public boolean neverAlters(ValueType given) {
         return switch (kind) {
-            case BOOLEAN, BYTES, DATE, UUID -> given.kind == kind;
+            case BOOLEAN, DATE, UUID -> given.kind == kind;
+            case BYTES -> given.kind == kind && labels.equals(given.labels) && (scale == 0 || equals(given));
             case INTEGER -> given.kind == kind || given.kind == Kind.BOOLEAN;
             case DECIMAL ->
                 given.kind == Kind.INTEGER
@@ -71,10 +73,12 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
             case FLOAT -> given.kind == kind && size >= given.size;
             // Servers cut spaces past the limit without a word.
             case TEXT ->
-                given.isText()
-                        && (size == 0
-                                || given.kind != Kind.TEXT && given.kind != Kind.JSON && given.kind != Kind.OTHER
-                                || given.kind == kind && given.size > 0 && size >= given.size);
+                size == 0
+                        ? given.kind != Kind.BYTES
+                        : given.kind == Kind.UUID && size >= 36
+                                || (given.kind == kind || given.kind == Kind.PADDED_TEXT)
+                                        && given.size > 0
+                                        && size >= given.size;
             case PADDED_TEXT -> given.kind == kind || given.kind == Kind.UUID;
             case ENUM -> given.kind == kind && labels.containsAll(given.labels);
             case JSON -> given.kind == kind && size <= given.size;

@@ -20,6 +20,9 @@ public interface ChangeLog {
 
     Comparator<Position> order();
 
+    /** Whether the log leaves out the rows that the actions of foreign keys change. */
+    boolean omitsCascades();
+
     ChangeFeed open(Subscription subscription, Position after);
 
     /** Drops whatever the source keeps under that name. */

@@ -1,10 +1,12 @@
 package org.crossdock.spi.target;
 
 import java.util.List;
+import java.util.Optional;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
 
 /** Works out and checks target tables. It writes nothing. */
 public interface TableDesigner {
@@ -22,6 +24,9 @@ public interface TableDesigner {
      * @param streams whether changes will be applied to them
      */
     List<Problem> check(List<TableMapping> tables, boolean streams);
+
+    /** The type that a user's declaration stands for; empty unless it is a type name and nothing more. */
+    Optional<ValueType> typeOf(String declaration);
 
     boolean hasRows(TableName table);
 

@@ -1,10 +1,28 @@
 package org.crossdock.spi.target;
 
+import java.util.Arrays;
+import java.util.List;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 
 /**
- * A source table and the table that receives it. Their stored columns have the same names in the same order.
+ * A source table and the table that receives it. Their stored columns correspond by place.
  *
  * @param adopted whether the target table was there before the task, so that its schema is left alone
  */
-public record TableMapping(Table source, Table target, boolean adopted) {}
+public record TableMapping(Table source, Table target, boolean adopted) {
+    /** Where the source's key stands in a row. */
+    public int[] keyPlaces() {
+        return source.places(source.key());
+    }
+
+    /** This mapping narrowed to the key's columns, as the rows of a {@link Write.DeleteKeys} hold them. */
+    public TableMapping keys() {
+        List<Column> stored = target.stored();
+        return new TableMapping(
+                source.withColumns(source.keyColumns()),
+                target.withColumns(
+                        Arrays.stream(keyPlaces()).mapToObj(stored::get).toList()),
+                adopted);
+    }
+}

@@ -1,0 +1,106 @@
+package org.crossdock.connector.jdbc;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.sql.Connection;
+import org.crossdock.spi.CrossdockException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** One connection, whose errors come as problems. */
+public final class Session implements AutoCloseable {
+    private final Connection connection;
+    private final Sessions owner;
+    private final AtomicInteger callsInFlight = new AtomicInteger();
+
+    @FunctionalInterface
+    public interface Call<T> {
+        T on(Connection connection) throws SQLException, IOException;
+    }
+
+    @FunctionalInterface
+    public interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
+    Session(Connection connection, Sessions owner) {
+        this.connection = connection;
+        this.owner = owner;
+    }
+
+    public <T> T call(Call<T> call) {
+        callsInFlight.incrementAndGet();
+        try {
+            return call.on(connection);
+        } catch (SQLException e) {
+            throw owner.failure(e);
+        } catch (IOException e) {
+            throw owner.failure(new SQLException(e.getMessage(), "08006", e));
+        } finally {
+            callsInFlight.decrementAndGet();
+        }
+    }
+
+    /** Runs the text as it is, and returns the number of rows changed. */
+    public long execute(String sql) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                statement.execute(sql);
+                return statement.getLargeUpdateCount();
+            }
+        });
+    }
+
+    public <T> List<T> query(RowMapper<T> mapper, String sql) {
+        return call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                ResultSet result = statement.executeQuery(sql);
+                List<T> rows = new ArrayList<>();
+                while (result.next()) {
+                    rows.add(mapper.map(result));
+                }
+                return rows;
+            }
+        });
+    }
+
+    /** The first column of each row, with NULL as the empty text. */
+    public List<String> texts(String sql) {
+        return query(row -> Objects.toString(row.getString(1), ""), sql);
+    }
+
+    public String text(String sql) {
+        return texts(sql).get(0);
+    }
+
+    public boolean test(String sql) {
+        return query(row -> row.getBoolean(1), sql).contains(true);
+    }
+
+    /** The server's own error behind a failure, if there was one. */
+    public static Optional<SQLException> origin(CrossdockException failure) {
+        return failure.getCause() instanceof SQLException origin ? Optional.of(origin) : Optional.empty();
+    }
+
+    /** Any thread may call it. The server rolls back what is not committed. */
+    @Override
+    public void close() {
+        owner.forget(this);
+        try {
+            if (callsInFlight.get() > 0) {
+                connection.abort(Runnable::run);
+            } else {
+                connection.close();
+            }
+        } catch (SQLException e) {
+            // A connection too broken to be closed is gone already.
+        }
+    }
+}

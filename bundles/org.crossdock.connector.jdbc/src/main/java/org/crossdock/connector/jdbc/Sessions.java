@@ -1,0 +1,94 @@
+package org.crossdock.connector.jdbc;
+
+import org.crossdock.spi.Address;
+import java.util.concurrent.ConcurrentHashMap;
+import java.sql.Connection;
+import org.crossdock.spi.CrossdockException;
+import java.util.function.Function;
+import org.crossdock.spi.Problem;
+import java.sql.SQLException;
+import java.util.Set;
+import java.net.UnknownHostException;
+
+/** The open connections to one server. */
+public final class Sessions implements AutoCloseable {
+    private final Address address;
+    private final Function<SQLException, Problem.Code> classifier;
+    private final Set<Session> open = ConcurrentHashMap.newKeySet();
+    private volatile boolean closed;
+    private volatile boolean reached;
+
+    @FunctionalInterface
+    public interface Login {
+        Connection connect() throws SQLException;
+    }
+
+    public Sessions(Address address, Function<SQLException, Problem.Code> classifier) {
+        this.address = address;
+        this.classifier = classifier;
+    }
+
+    public Session open(Login login) {
+        try {
+            Session session = new Session(login.connect(), this);
+            reached = true;
+            open.add(session);
+            if (closed) {
+                session.close();
+            }
+            return session;
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    void forget(Session session) {
+        open.remove(session);
+    }
+
+    CrossdockException failure(SQLException error) {
+        Problem.Code code = classifier.apply(error);
+        String said = sentence(error);
+        Problem problem;
+        if (code == Problem.Code.CONNECTION) {
+            problem = problem(code, (reached ? "The connection was lost: " : "The server cannot be reached: ") + sentence(root(error)), "Check that the server is up, and the host, port and tls settings.");
+        } else if (code == Problem.Code.LOGIN) {
+            problem = problem(code, "The server refused the login: " + said, "Check the user, the password and the database.");
+        } else if (code == Problem.Code.PRIVILEGE) {
+            problem = problem(code, "The user lacks a privilege: " + said, "Grant it, and run the task again.");
+        } else if (code == Problem.Code.BUSY) {
+            problem = problem(code, "The server is busy: " + said, "Look for long transactions or a lack of connections, and try again.");
+        } else if (code == Problem.Code.LOG_LOST) {
+            problem = logLost(said);
+        } else {
+            problem = problem(code, "The server answered: " + said, "Mend that on the server, and run the task again.");
+        }
+        return problem.exception(error);
+    }
+
+    /** A problem with this server as a whole. */
+    public Problem problem(Problem.Code code, String cause, String remedy) {
+        return new Problem(code, address.toString(), cause, remedy);
+    }
+
+    public Problem logLost(String detail) {
+        return problem(Problem.Code.LOG_LOST, "The source no longer has the log from the task's position: " + detail, "The target cannot catch up. Reset the task, drop its target tables and copy again.");
+    }
+
+    private static Throwable root(Throwable error) {
+        Throwable cause = error.getCause();
+        return cause == null || cause.getMessage() == null ? error : root(cause);
+    }
+
+    /** An error's message on one line. */
+    public static String sentence(Throwable error) {
+        String text = (error instanceof UnknownHostException ? "unknown host " : "") + String.valueOf(error.getMessage()).replaceFirst("^(ERROR|FATAL): ", "").replaceAll("\\s*\\n\\s*", "; ").strip();
+        return text.endsWith(".") ? text : text + ".";
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        open.forEach(Session::close);
+    }
+}

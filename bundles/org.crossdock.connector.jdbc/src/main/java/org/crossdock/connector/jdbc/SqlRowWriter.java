@@ -1,0 +1,173 @@
+package org.crossdock.connector.jdbc;
+
+import java.util.Arrays;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.schema.Column;
+import java.util.function.Consumer;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.target.Lease;
+import java.util.List;
+import java.util.Map;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.data.RowSink;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.spi.target.Write;
+
+/** The writes that every SQL engine makes alike. */
+public abstract class SqlRowWriter implements RowWriter {
+    /** Statements are cut at about this many bytes of rows, or this many rows. */
+    private static final int STATEMENT_BYTES = 512 << 10;
+
+    private static final int STATEMENT_ROWS = 5000;
+
+    protected final Session session;
+    protected final Dialect dialect;
+    private final SqlStateStore state;
+    private final Lease lease;
+    private boolean inTransaction;
+
+    protected SqlRowWriter(Session session, Dialect dialect, SqlStateStore state, Lease lease) {
+        this.session = session;
+        this.dialect = dialect;
+        this.state = state;
+        this.lease = lease;
+    }
+
+    /** Inserts a batch in the fastest way that reports every changed or refused value. */
+    protected abstract void insert(TableMapping table, RowFormat format, Bytes rows, int count);
+
+    /** Runs a statement that writes the given rows, and returns how many it changed. */
+    protected abstract long run(TableMapping table, Bytes sql, List<byte[]> rows);
+
+    /** Returns how many rows went. */
+    protected abstract long deleteCopies(TableMapping table, List<byte[]> rows);
+
+    protected abstract void setForeignKeysAct(boolean act);
+
+    @Override
+    public final void load(TableMapping table, RowFormat format, Consumer<RowSink> reader) {
+        begin();
+        reader.accept((rows, count) -> insert(table, format, rows, count));
+    }
+
+    @Override
+    public final void apply(TableMapping table, Write write) {
+        begin();
+        if (write instanceof Write.Insert insert) {
+            slices(insert.rows(), rows -> insert(table, RowFormat.VALUES, Rows.join(rows), rows.size()));
+        } else if (write instanceof Write.Upsert upsert) {
+            slices(upsert.rows(), rows -> upsert(table, rows));
+        } else if (write instanceof Write.DeleteKeys delete) {
+            slices(delete.keys(), keys -> delete(table, keys));
+        } else if (write instanceof Write.DeleteCopies delete) {
+            slices(delete.rows(), rows -> require(deleteCopies(table, rows) == rows.size(), table));
+        } else if (write instanceof Write.UpdateRow update) {
+            cascading(update.cascade(), () -> update(table, update));
+        } else if (write instanceof Write.DeleteCascading delete) {
+            // One by one, since the source's order is known to satisfy every constraint.
+            cascading(true, () -> delete.keys().forEach(key -> delete(table, List.of(key))));
+        } else {
+            session.execute("DELETE FROM " + dialect.quote(table.target().name()));
+        }
+    }
+
+    @Override
+    public final void commit(Map<String, String> entries) {
+        begin();
+        state.commit(session, lease, entries);
+        inTransaction = false;
+    }
+
+    @Override
+    public final void close() {
+        session.close();
+    }
+
+    private void begin() {
+        if (!inTransaction) {
+            session.execute("BEGIN");
+            inTransaction = true;
+        }
+    }
+
+    protected final String insertInto(TableMapping table) {
+        return "INSERT INTO " + dialect.quote(table.target().name()) + " (" + dialect.columnList(table.target().stored()) + ")";
+    }
+
+    /** What stands between an INSERT's columns and its rows. */
+    protected String valuesClause() {
+        return " VALUES ";
+    }
+
+    private void upsert(TableMapping table, List<byte[]> rows) {
+        List<String> key = table.keys().target().columns().stream().map(Column::name).toList();
+        Bytes sql = new Bytes(STATEMENT_BYTES / 8).put(insertInto(table) + valuesClause());
+        new RowLiterals(dialect, table).list(rows, sql);
+        run(table, sql.put(dialect.onDuplicate(key, table.target().stored().stream().map(Column::name).filter(name -> !key.contains(name)).toList())), rows);
+    }
+
+    protected final void delete(TableMapping table, List<byte[]> keys) {
+        Bytes sql = new Bytes().put("DELETE FROM " + dialect.quote(table.target().name()) + " WHERE ");
+        new RowLiterals(dialect, table.keys()).among(table.target().name(), keys, sql);
+        run(table, sql, List.of());
+    }
+
+    private void update(TableMapping table, Write.UpdateRow update) {
+        RowLiterals literals = new RowLiterals(dialect, table);
+        int[] key = table.keyPlaces();
+        boolean moves = !Arrays.equals(update.key(), Rows.project(update.row(), key));
+        Bytes sql = new Bytes().put("UPDATE " + dialect.quote(table.target().name()));
+        String separator = " SET ";
+        Cursor value = new Cursor(update.row());
+        for (int i = 0; i < literals.columns().size(); i++) {
+            int place = i;
+            String column = dialect.quote(literals.columns().get(place).name());
+            value.next();
+            // An identity column may not be set, even to what it holds.
+            if (moves || key.length == literals.columns().size() || Arrays.stream(key).noneMatch(part -> part == place)) {
+                sql.put(separator + column + " = ");
+                separator = ", ";
+                if (value.isAbsent()) {
+                    // Naming it keeps ON UPDATE CURRENT_TIMESTAMP from firing.
+                    sql.put(column);
+                } else {
+                    literals.value(0, value, place, sql);
+                }
+            }
+        }
+        new RowLiterals(dialect, table.keys()).among(table.target().name(), List.of(update.key()), sql.put(" WHERE "));
+        require(run(table, sql, List.of(update.row())) == 1, table);
+    }
+
+    private void cascading(boolean act, Runnable write) {
+        if (act) {
+            setForeignKeysAct(true);
+        }
+        write.run();
+        if (act) {
+            setForeignKeysAct(false);
+        }
+    }
+
+    private static void require(boolean found, TableMapping table) {
+        if (!found) {
+            throw new Problem(Problem.Code.STATE_MISMATCH, table.target().name().toString(), "A row that the source changed is not in the target table.", "Make sure that nothing else writes to the table, then copy it again.").exception();
+        }
+    }
+
+    private static void slices(List<byte[]> rows, Consumer<List<byte[]>> action) {
+        int first = 0;
+        long bytes = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            bytes += rows.get(i).length;
+            if (bytes >= STATEMENT_BYTES || i + 1 - first == STATEMENT_ROWS || i + 1 == rows.size()) {
+                action.accept(rows.subList(first, i + 1));
+                first = i + 1;
+                bytes = 0;
+            }
+        }
+    }
+}

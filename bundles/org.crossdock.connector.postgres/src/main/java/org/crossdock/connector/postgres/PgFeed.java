@@ -1,0 +1,114 @@
+package org.crossdock.connector.postgres;
+
+import java.nio.ByteBuffer;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.source.ChangeFeed;
+import org.crossdock.spi.source.ChangeSink;
+import java.time.Duration;
+import java.io.EOFException;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+import org.crossdock.spi.source.Position;
+import java.sql.SQLException;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.spi.source.Subscription;
+
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyDual;
+import org.postgresql.replication.LogSequenceNumber;
+
+/**
+ * The replication protocol. The driver's own stream hides keepalives, which tell how far a quiet log has come. A request
+ * for one is always under way, so a read never blocks for long, and silence means a dead connection.
+ */
+final class PgFeed implements ChangeFeed {
+    private static final int DATA_HEADER_BYTES = 25;
+    private static final int SILENCE_MILLIS = 600_000;
+    private static final long PING_INTERVAL = Duration.ofMillis(20).toNanos();
+    private static final long IDLE_REPORT = Duration.ofMillis(250).toNanos();
+
+    private final Session session;
+    private final CopyDual copy;
+    private final PgOutput decoder;
+
+    /** What this machine's clock, in milliseconds, read at the server's zero. */
+    private final long serverEpoch;
+
+    private volatile long acknowledged;
+    private long reached;
+    private long lastReport = System.nanoTime() - IDLE_REPORT;
+    private long lastPing = lastReport;
+private boolean answered = true;
+
+    PgFeed(PgLink link, Subscription subscription, Position after) {
+        session = link.openReplication();
+        decoder = new PgOutput(link, subscription.tables());
+        reached = PgChangeLog.lsn(after);
+        acknowledged = reached;
+        long serverMillis = Long.parseLong(session.text("SELECT (extract(epoch FROM clock_timestamp() - '2000-01-01 00:00Z') * 1000)::bigint, set_config('search_path', '', false)"));
+        serverEpoch = System.currentTimeMillis() - serverMillis;
+        copy = session.call(connection -> {
+            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
+            return connection.unwrap(PGConnection.class).getCopyAPI().copyDual("START_REPLICATION SLOT " + SQL.quote(subscription.name()) + " LOGICAL " + position(reached) + " (proto_version '1', publication_names " + SQL.literal(SQL.quote(subscription.name())) + ")");
+            
+        });
+    }
+
+    @Override
+    public void read(ChangeSink sink) {
+        ByteBuffer message = ByteBuffer.wrap(session.call(connection -> receive()));
+        if (message.get() == 'w') {
+            decoder.decode(message.position(DATA_HEADER_BYTES), sink).ifPresent(commit -> report(sink, commit.end(), Math.max(1, System.currentTimeMillis() - serverEpoch - commit.micros() / 1000)));
+            return;
+        }
+        answered = true;
+        long sent = message.getLong();
+        if (!decoder.inTransaction() && (sent > reached || System.nanoTime() - lastReport > IDLE_REPORT)) {
+            report(sink, sent, 0);
+        }
+    }
+
+    /** Keepalives also come unasked, so the next request waits until all that has come is read. */
+    private byte[] receive() throws SQLException, EOFException {
+        byte[] next = copy.readFromCopy(false);
+        if (answered && (next == null || System.nanoTime() - lastPing > IDLE_REPORT)) {
+            LockSupport.parkNanos(lastPing + PING_INTERVAL - System.nanoTime());
+            ping();
+        }
+        next = next == null ? copy.readFromCopy() : next;
+        if (next == null) {
+            throw new EOFException("the server ended the stream");
+        }
+        return next;
+    }
+
+    private void report(ChangeSink sink, long lsn, long ageMillis) {
+        reached = Math.max(reached, lsn);
+        lastReport = System.nanoTime();
+        sink.commit(position(reached), ageMillis);
+    }
+
+    /** Tells the server what it may discard, and asks for a keepalive. */
+    private void ping() throws SQLException {
+long flushed = acknowledged;
+        byte[] status = new Bytes().put('r').putLong(flushed).putLong(flushed).putLong(flushed).putLong(0).put(1).toArray();
+        copy.writeToCopy(status, 0, status.length);
+        copy.flushCopy(); lastPing = System.nanoTime(); answered = false;
+    }
+
+    private static Position position(long lsn) {
+        return new Position(Long.toHexString(lsn >>> 32).toUpperCase(Locale.ROOT) + "/" + Integer.toHexString((int) lsn).toUpperCase(Locale.ROOT));
+    }
+
+    @Override
+    public void acknowledge(Position position) {
+        acknowledged = PgChangeLog.lsn(position);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

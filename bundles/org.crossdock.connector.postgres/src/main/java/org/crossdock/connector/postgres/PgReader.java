@@ -1,0 +1,124 @@
+package org.crossdock.connector.postgres;
+
+import java.util.Arrays;
+import org.crossdock.connector.jdbc.Batcher;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.schema.Column;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.data.RowSink;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.SqlSnapshotReader;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.data.UnfitValue;
+import org.crossdock.spi.data.ValueText;
+
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/** Reads by COPY, in a transaction that holds a snapshot. A table with no key is cut into ranges of pages. */
+final class PgReader extends SqlSnapshotReader {
+    private static final int TRAILER_BYTES = 2;
+    private static final int FIRST_WITH_PAGE_RANGES = 14;
+
+    private final Session session;
+    private final Bytes rows = new Bytes();
+    private final Bytes unescaped = new Bytes();
+
+    PgReader(Session session) {
+        super(SQL);
+        this.session = session;
+    }
+
+    @Override
+    protected List<String> splitKeyless(Table table, long estimatedRows, long chunkRows) {
+        if (PgCatalog.isPartitioned(table) || session.call(connection -> connection.getMetaData().getDatabaseMajorVersion()) < FIRST_WITH_PAGE_RANGES) {
+            return List.of();
+        }
+        long pages = Long.parseLong(session.text("SELECT pg_relation_size(" + SQL.regclass(table.name()) + ") / current_setting('block_size')::int"));
+        long step = Math.max(1, (long) ((double) pages * chunkRows / Math.max(estimatedRows, pages * 32 + 1)));
+        return LongStream.iterate(step, page -> page < pages, page -> page + step).mapToObj(page -> "(" + page + ",0)").toList();
+    }
+
+    @Override
+    protected String compareKeyless(String operator, String bound) {
+        return "ctid " + operator + " " + SQL.literal(bound) + "::tid";
+    }
+
+    @Override
+    protected void select(Table table, String clauses, RowFormat format, RowSink sink) {
+        List<Column> columns = table.stored();
+        String sql = "COPY (SELECT " + SQL.columnList(columns) + " FROM " + SQL.only(table) + clauses + ") TO STDOUT" + (format == RowFormat.NATIVE ? " (FORMAT binary)" : "");
+        Batcher batcher = new Batcher(rows, sink);
+        session.call(connection -> {
+            CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
+            int skipped = PgBinary.COPY_HEADER.length;
+            // The server sends each row as one message, the header with the first.
+            for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
+                if (format == RowFormat.VALUES) {
+                    parse(table, columns, row);
+                    batcher.endRow();
+                } else if (row.length - skipped > TRAILER_BYTES) {
+                    rows.put(row, skipped, row.length - skipped);
+                    batcher.endRow();
+                }
+                skipped = 0;
+            }
+            return copy;
+        });
+        batcher.flush();
+        requireNotRewritten(table.name());
+    }
+
+    /** To an older snapshot, a table that was truncated or rewritten looks empty. */
+    private void requireNotRewritten(TableName table) {
+        if (session.test("SELECT count(*) = 0 OR bool_or(relfilenode <> pg_relation_filenode(oid)) FROM pg_class WHERE oid = ANY (ARRAY(SELECT relid FROM pg_partition_tree(%1$s)) || %1$s)".formatted(SQL.regclass(table)))) {
+            throw new Problem(Problem.Code.BUSY, table.toString(), "It was truncated or rewritten after the copy's snapshot was taken.", "Run the task again; it goes on from a new snapshot.").exception();
+        }
+    }
+
+    private void parse(Table table, List<Column> columns, byte[] line) {
+        int rowStart = rows.length();
+        int start = 0;
+        for (Column column : columns) {
+            int end = start;
+            boolean escaped = false;
+            for (; line[end] != '\t' && line[end] != '\n'; end++) {
+                escaped |= line[end] == '\\';
+            }
+            try {
+                if (!escaped) {
+                    ValueText.parse(column.type(), line, start, end, rows);
+                } else if (end - start == 2 && line[start] == '\\' && line[start + 1] == 'N') {
+                    rows.putInt(Rows.NULL);
+                } else {
+                    unescape(line, start, end);
+                    ValueText.parse(column.type(), unescaped.array(), 0, unescaped.length(), rows);
+                }
+            } catch (UnfitValue unfit) {
+                throw unfit.at(table, Arrays.copyOfRange(rows.array(), rowStart, rows.length()), column);
+            }
+            start = end + 1;
+        }
+    }
+
+    private void unescape(byte[] line, int from, int to) {
+        unescaped.truncate(0);
+        int at = from;
+        while (at < to) {
+            byte next = line[at++];
+            if (next == '\\') {
+                next = line[at++];
+                int control = "btnvfr".indexOf(next);
+                next = control < 0 ? next : (byte) ('\b' + control);
+            }
+            unescaped.put(next);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package org.crossdock.connector.postgres;
+
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.SqlStateStore;
+
+/** The state's tables, and an advisory lock. */
+final class PgStateStore extends SqlStateStore {
+    PgStateStore(Session session, String task) {
+        super(session, PgDialect.SQL, task);
+    }
+
+    @Override
+    public synchronized boolean tryLock() {
+        try {
+            session.execute("BEGIN; SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s'; SELECT pg_advisory_lock(" + lockId() + "); COMMIT");
+            return true;
+        } catch (CrossdockException failure) {
+            Session.origin(failure).filter(error -> "55P03".equals(error.getSQLState())).orElseThrow(() -> failure);
+            session.execute("ROLLBACK");
+            return false;
+        }
+    }
+
+    @Override
+    public synchronized boolean isLocked() {
+        return session.test("SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND locktype = 'advisory' AND granted AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = " + lockId() + ")");
+    }
+
+    @Override
+    protected boolean exists() {
+        return session.test("SELECT to_regclass('" + ENTRIES + "') IS NOT NULL");
+    }
+
+    @Override
+    protected void create() {
+        // The lock keeps two tasks' first runs from creating the tables at once.
+        session.execute("BEGIN; SELECT pg_advisory_xact_lock(hashtext('" + SCHEMA + "'), 0)");
+        if (!session.test("SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = '" + SCHEMA + "')")) {
+            session.execute("CREATE SCHEMA " + SCHEMA);
+        }
+        session.execute("""
+                CREATE TABLE IF NOT EXISTS %s (task text PRIMARY KEY, version integer NOT NULL, epoch bigint NOT NULL);
+                CREATE TABLE IF NOT EXISTS %s (task text, name text, value text NOT NULL, PRIMARY KEY (task, name));
+                COMMIT""".formatted(TASKS, ENTRIES));
+    }
+
+    @Override
+    protected String shareLock() {
+        return "FOR SHARE";
+    }
+}

@@ -1,0 +1,47 @@
+package org.crossdock.connector.postgres;
+
+import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.spi.target.Lease;
+import java.util.Map;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.SchemaWriter;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.spi.target.Target;
+
+/** A PostgreSQL database that is written. Several sources may use it at once: the driver lets one statement through at a time. */
+final class PgTarget extends SqlServer implements Target {
+    private final PgLink link;
+    private final Map<String, PgStateStore> states = new ConcurrentHashMap<>();
+
+    PgTarget(PgLink link) {
+        super(link.sessions, link.control, new PgCatalog(link.control, true));
+        this.link = link;
+    }
+
+    @Override
+    public ServerIdentity identity() {
+        return link.identity();
+    }
+
+    @Override
+    public TableDesigner designer() {
+        return new PgDesigner(control);
+    }
+
+    @Override
+    public PgStateStore state(String task) {
+        return states.computeIfAbsent(task, name -> new PgStateStore(control, name));
+    }
+
+    @Override
+    public SchemaWriter openSchemaWriter() {
+        return new PgSchemaWriter(link.open());
+    }
+
+    @Override
+    public RowWriter openRowWriter(Lease lease) {
+        return new PgRowWriter(link.open(), state(lease.task()), lease);
+    }
+}

@@ -1,0 +1,169 @@
+package org.crossdock.engine.copy;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.plan.Cascades;
+import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.stream.Fold;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.source.Change;
+import org.crossdock.spi.source.ChangeFeed;
+import org.crossdock.spi.source.ChangeSink;
+import org.crossdock.spi.source.Position;
+import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.Write;
+
+/**
+ * Brings chunks that were copied from earlier snapshots up to a later one. The log between the checkpoint and the later
+ * snapshot names the rows that changed: they are deleted before the copy goes on, and read again after it. Both steps
+ * can be repeated, so the checkpoint moves only once they are complete.
+ */
+final class Reconciler {
+    private static final long KEY_BYTES = 16L << 20;
+    private static final int KEY_OVERHEAD = 96;
+    private static final int LOOK_UP_KEYS = 1000;
+
+    private final Lane lane;
+    private final Position from;
+    
+    private final Cascades cascades;
+    private final List<int[]> keyPlaces;
+
+    /** Tables whose changed rows cannot be named, or that have no rows from an earlier snapshot. */
+    private final Set<Integer> whole = new HashSet<>();
+
+    private Position to;
+
+Reconciler(Lane lane, Position from, Position to) {
+        this.lane = lane;
+        this.from = from;
+        this.to = to;
+        cascades = new Cascades(lane.plan().tables());
+        keyPlaces = lane.plan().wholeTables().stream()
+                .map(table -> table.places(table.key()))
+                .toList();
+    }
+
+    void deleteChanged(SourceState state) {
+        IntStream.range(0, state.tables().size())
+                .filter(table -> state.tables().get(table).copied().isEmpty())
+                .forEach(whole::add);
+        try (RowWriter writer = lane.openRowWriter()) {
+            // The second scan must go as far as this one went, to bring back every row that it deleted.
+to = scan(whole, (table, keys) -> { writer.apply(table.mapping(), new Write.DeleteKeys(keys));
+                writer.commit(Map.of());
+            });
+        }
+        whole.stream()
+                .filter(table -> !state.tables().get(table).copied().isEmpty())
+                .forEach(table -> lane.journal().markStale(table, state.tables().get(table)));
+    }
+
+    void reloadChanged(SnapshotReader reader) {
+        try (RowWriter writer = lane.openRowWriter()) {
+            scan(new HashSet<>(), (table, keys) -> { int width = table.kept().length;
+                Fold fold = Fold.of(table.mapping(), false);
+                for (int first = 0; first < keys.size(); first += LOOK_UP_KEYS) {
+                    lane.halt().check();
+                    reader.lookUp(
+                            table.mapping().source(),
+                            keys.subList(first, Math.min(keys.size(), first + LOOK_UP_KEYS)),
+                            (rows, count) -> {
+                                table.guard().check(new Cursor(rows));
+                                for (Cursor row = new Cursor(rows); row.hasNext(); ) {
+                                    fold.insert(Arrays.copyOfRange(
+                                            rows.array(),
+                                            row.end(),
+                                            row.skip(width).end()));
+                                }
+                                fold.drain(write -> writer.apply(table.mapping(), write));
+                            });
+                }
+                writer.commit(Map.of());
+            });
+        }
+    }
+
+    /** Hands over the changed keys, notes the tables whose changes have none, and returns how far it read. */
+private Position scan(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
+        Comparator<Position> order = lane.log().order();
+        Keys keys = new Keys(unnamed, action);
+        if (order.compare(from, to) < 0) {
+            try (ChangeFeed feed = lane.log().open(lane.plan().subscription(), from)) {
+                // Keys from just past the snapshot do no harm: their rows are read again as the snapshot has them.
+                while (order.compare(keys.reached, to) < 0) {
+                    lane.halt().check();
+                    feed.read(keys);
+                }
+            }
+        }
+        keys.flush(); return keys.reached; }
+
+    private final class Keys implements ChangeSink {
+        private final BiConsumer<TablePlan, List<byte[]>> action;
+        private final Map<Integer, Set<ByteBuffer>> changed = new HashMap<>();
+        private final Set<Integer> unnamed;
+private Position reached = from;
+        private long bytes;
+
+        Keys(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) { this.unnamed = unnamed;
+            this.action = action;
+        }
+
+        @Override
+        public void change(int table, Change change) {
+            if (cascades.reachesChildren(table, change)) {
+                Set<Integer> descendants = new HashSet<>();
+                cascades.addDescendants(table, descendants);
+                unnamed.addAll(descendants);
+            }
+            if (keyPlaces.get(table).length == 0 || change instanceof Change.Truncate) {
+                unnamed.add(table);
+            } else if (change instanceof Change.Insert insert) {
+                add(table, insert.row());
+            } else if (change instanceof Change.Update update) {
+                add(table, update.before());
+                add(table, Rows.overlay(update.before(), update.after()));
+            } else if (change instanceof Change.Delete delete) {
+                add(table, delete.before());
+            }
+        }
+
+        private void add(int table, byte[] row) {
+            byte[] key = Rows.project(row, keyPlaces.get(table));
+            if (!whole.contains(table)
+                    && changed.computeIfAbsent(table, number -> new HashSet<>()).add(ByteBuffer.wrap(key))) {
+                bytes += key.length + KEY_OVERHEAD;
+            }
+            if (bytes > KEY_BYTES) {
+                flush();
+            }
+        }
+
+        @Override
+        public void commit(Position position, long ageMillis) {
+            reached = position;
+        }
+
+        void flush() {
+            changed.keySet().removeAll(whole);
+            changed.forEach((table, keys) -> action.accept(
+                    lane.plan().tables().get(table),
+                    keys.stream().map(ByteBuffer::array).toList()));
+            changed.clear();
+            bytes = 0;
+        }
+    }
+}

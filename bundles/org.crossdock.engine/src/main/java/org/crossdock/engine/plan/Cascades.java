@@ -1,0 +1,132 @@
+package org.crossdock.engine.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.Change;
+import org.crossdock.task.ColumnRule;
+import org.crossdock.task.Task;
+
+/**
+ * The foreign-key actions among a source's tables. MySQL does not log what they do to child rows, so the target's own
+ * foreign keys must do it again.
+ */
+public final class Cascades {
+    private final List<List<Link>> children = new ArrayList<>();
+
+    private record Link(int child, ForeignKey key, int[] parentPlaces) {}
+
+    public Cascades(List<TablePlan> tables) {
+        Map<TableName, Integer> numbers = new HashMap<>();
+        for (TablePlan table : tables) {
+            numbers.put(table.whole().name(), children.size());
+            children.add(new ArrayList<>());
+        }
+        for (int child = 0; child < tables.size(); child++) {
+            for (ForeignKey key : tables.get(child).whole().foreignKeys()) {
+                Integer parent = numbers.get(key.parent());
+                if (parent != null && acts(key)) {
+                    children.get(parent)
+                            .add(new Link(child, key, tables.get(parent).whole().places(key.parentColumns())));
+                }
+            }
+        }
+    }
+
+    /** Whether the change, whose rows are whole-table ones, may have changed other rows unlogged. */
+    public boolean reachesChildren(int table, Change change) {
+        for (Link link : children.get(table)) {
+            if (change instanceof Change.Delete delete
+                            && delete.cascades()
+                            && link.key().onDelete().changesChildren()
+                    || change instanceof Change.Update update
+                            && update.cascades()
+                            && link.key().onUpdate().changesChildren()
+                            && moves(update, link.parentPlaces())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean moves(Change.Update update, int[] places) {
+        // A generated column is in no row, so it may have moved.
+        return Arrays.stream(places).anyMatch(place -> place < 0)
+                || !Arrays.equals(
+                        Rows.project(update.before(), places),
+                        Rows.project(Rows.overlay(update.before(), update.after()), places));
+    }
+
+    /** Adds every table that an action on this one can reach. */
+    public void addDescendants(int table, Set<Integer> reached) {
+        for (Link link : children.get(table)) {
+            if (reached.add(link.child())) {
+                addDescendants(link.child(), reached);
+            }
+        }
+    }
+
+    static List<Problem> check(Task task, List<TablePlan> tables) {
+        Map<TableName, Table> selected =
+                Selection.byName(tables.stream().map(TablePlan::whole).toList());
+        List<Problem> problems = new ArrayList<>();
+        for (TablePlan table : tables) {
+            for (ForeignKey key :
+                    table.whole().foreignKeys().stream().filter(Cascades::acts).toList()) {
+                Table parent = selected.get(key.parent());
+                String subject = table.whole().name() + ", foreign key " + key.name();
+                String cause = "The source does not log the rows that this key's actions change, ";
+                if (parent == null) {
+                    problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            subject,
+                            cause + "and its parent " + key.parent() + " is not in the task.",
+                            "Include the parent, or use mode full."));
+                } else if (parent.key().isEmpty()) {
+                    problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            subject,
+                            cause + "and its parent " + key.parent() + " has no key.",
+                            "Give the parent a primary key, or use mode full."));
+                } else if (table.mapping().target().foreignKeys().stream()
+                        .noneMatch(twin -> twin.parent().equals(task.route(key.parent()))
+                                && sameActions(key, twin)
+                                && twin.columns()
+                                        .equals(key.columns().stream()
+                                                .map(column -> task.ruleFor(
+                                                                table.whole().name(), column)
+                                                        .flatMap(ColumnRule::rename)
+                                                        .orElse(column))
+                                                .toList()))) {
+                    problems.add(
+                            new Problem(
+                                    Problem.Code.SCHEMA,
+                                    subject,
+                                    cause + "and the target table would have no such key to change them.",
+                                    "Let Crossdock create the table with the key's columns, or add the same foreign key to it."));
+                }
+            }
+        }
+        return problems;
+    }
+
+    private static boolean sameActions(ForeignKey one, ForeignKey other) {
+        return same(one.onDelete(), other.onDelete()) && same(one.onUpdate(), other.onUpdate());
+    }
+
+    private static boolean same(ForeignKey.Action one, ForeignKey.Action other) {
+        return one == other || !one.changesChildren() && !other.changesChildren();
+    }
+
+    private static boolean acts(ForeignKey key) {
+        return key.onDelete().changesChildren() || key.onUpdate().changesChildren();
+    }
+}

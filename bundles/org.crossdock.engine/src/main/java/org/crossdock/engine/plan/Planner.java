@@ -1,0 +1,278 @@
+package org.crossdock.engine.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.TableSummary;
+import org.crossdock.spi.source.Source;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.spi.target.Target;
+import org.crossdock.task.ColumnRule;
+import org.crossdock.task.SourceSpec;
+import org.crossdock.task.Task;
+
+/** Plans a task against its open servers, and gathers all that forbids it. */
+public final class Planner {
+    private static final int SUBSCRIPTION_LABEL = 30;
+
+    private final Task task;
+    private final Target target;
+    private final TableDesigner designer;
+    private final List<Problem> problems = new ArrayList<>();
+    private final Map<TableName, TableName> claimed = new HashMap<>();
+
+    private Planner(Task task, Target target) {
+        this.task = task;
+        this.target = target;
+        this.designer = target.designer();
+    }
+
+    public static Plan plan(
+            Task task, Target target, Function<SourceSpec, Source> sources, Map<String, String> stored) {
+        Planner planner = new Planner(task, target);
+        for (SourceState state : Entries.readAll(stored)) {
+            if (task.sources().stream().noneMatch(source -> source.id().equals(state.id()))) {
+                planner.mismatch("The task began with a source \"" + state.id() + "\", which it no longer has.");
+            }
+        }
+        List<SourcePlan> plans = task.sources().stream()
+                .flatMap(spec -> planner.plan(spec, sources.apply(spec), new Entries(spec.id()).read(stored)).stream())
+                .toList();
+        planner.requireRulesUsed(plans);
+        return new Plan(plans, planner.problems);
+    }
+
+    /** Differs between tasks of one name that fill different targets, so that they never share a slot. */
+    private String subscriptionName(SourceSpec source) {
+        String label = task.name().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+        UUID hash = UUID.nameUUIDFromBytes(
+                String.join("\0", task.name(), source.id(), target.identity().instance())
+                        .getBytes(UTF_8));
+        return "crossdock_" + label.substring(0, Math.min(label.length(), SUBSCRIPTION_LABEL)) + "_"
+                + HexFormat.of().toHexDigits(hash.getLeastSignificantBits());
+    }
+
+    private Optional<SourcePlan> plan(SourceSpec spec, Source source, Optional<SourceState> stored) {
+        List<TableSummary> selected = new Selection(task, source.catalog()).tables();
+        int known = problems.size();
+        stored.ifPresent(state -> checkResumable(state, source, selected));
+        if (selected.isEmpty() && stored.isEmpty()) {
+            problems.add(new Problem(
+                    Problem.Code.BAD_TASK,
+                    spec.server().address().toString(),
+                    "No table that this user can see matches " + task.tables().include() + ".",
+                    "Write the patterns as NAMESPACE.TABLE, with one of these namespaces: "
+                            + source.catalog().namespaces() + "."));
+        }
+        checkRoutes(source, selected);
+        if (problems.size() > known) {
+            return Optional.empty();
+        }
+        List<TableSummary> sizes = stored.map(
+                        state -> state.tables().stream().map(TableState::source).toList())
+                .orElse(selected);
+        List<String> omissions = new ArrayList<>();
+        List<TablePlan> tables = planTables(source, sizes, stored, omissions);
+        sizes.stream()
+                .map(size -> size.name().namespace())
+                .distinct()
+                .forEach(namespace -> omissions.addAll(source.catalog().otherObjects(namespace)));
+        SourceState state = stored.orElseGet(() -> new SourceState(
+                spec.id(),
+                task.mode(),
+                source.identity().lineage(),
+                subscriptionName(spec),
+                Phase.SCHEMA,
+                Optional.empty(),
+                tables.stream()
+                        .map(table -> TableState.fresh(
+                                table.size(),
+                                table.mapping().target().name(),
+                                table.mapping().adopted(),
+                                table.shape()))
+                        .toList()));
+        SourcePlan plan = new SourcePlan(source, state, stored.isPresent(), tables, omissions);
+        if (state.phase() != Phase.DONE) {
+            problems.addAll(source.checkReading(plan.wholeTables()));
+            problems.addAll(designer.check(
+                    tables.stream().map(TablePlan::mapping).toList(),
+                    task.mode().streams()));
+        }
+        if (task.mode().streams()) {
+            problems.addAll(source.changeLog().check(plan.subscription()));
+            if (source.changeLog().omitsCascades()) {
+                problems.addAll(Cascades.check(task, tables));
+            }
+        }
+        return Optional.of(plan);
+    }
+
+    private void checkResumable(SourceState state, Source source, List<TableSummary> selected) {
+        if (state.mode() != task.mode()) {
+            mismatch("The task began in mode " + state.mode().name().toLowerCase(Locale.ROOT)
+                    + ", and cannot go on in another.");
+        }
+        if (!state.lineage().equals(source.identity().lineage())) {
+            mismatch("Source \"" + state.id() + "\" is not the database with which the task began.");
+        } else {
+            problems.addAll(Selection.differences(
+                    state.tables().stream().map(table -> table.source().name()).toList(), selected));
+        }
+    }
+
+    private void checkRoutes(Source source, List<TableSummary> selected) {
+        boolean sameDatabase =
+                source.identity().instance().equals(target.identity().instance());
+        for (TableSummary table : selected) {
+            TableName to = task.route(table.name());
+            if (sameDatabase && task.tables().selects(to)) {
+                problems.add(new Problem(
+                        Problem.Code.TARGET_IS_SOURCE,
+                        task.target().address().toString(),
+                        "The target is the source itself, and " + to + " would be both read and written.",
+                        "Name another target, or route the tables to a namespace that the task does not include."));
+                return;
+            }
+            TableName rival = claimed.put(to, table.name());
+            if (rival != null) {
+                problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        to.toString(),
+                        "Both " + rival + " and " + table.name() + " would go into this table.",
+                        "Route each source table to a table of its own."));
+            }
+        }
+    }
+
+    private List<TablePlan> planTables(
+            Source source, List<TableSummary> sizes, Optional<SourceState> stored, List<String> omissions) {
+        List<TableName> names = sizes.stream().map(TableSummary::name).toList();
+        Map<TableName, Table> described = Selection.byName(source.catalog().describe(names, designer.engine()));
+        List<Table> wholes = names.stream()
+                .map(name -> Optional.ofNullable(described.get(name))
+                        .orElseThrow(() -> Selection.reshaped(name).exception()))
+                .toList();
+        Reshaping reshaping = new Reshaping(task, Set.copyOf(names), problems);
+        List<Table> narrowed = wholes.stream().map(reshaping::narrowed).toList();
+        List<Table> designed = designer.design(IntStream.range(0, names.size())
+                .mapToObj(i -> reshaping.renamed(wholes.get(i), narrowed.get(i)))
+                .toList());
+        Map<TableName, Table> existing = Selection.byName(target.catalog()
+                .describe(
+                        designed.stream().map(Table::name).toList(),
+                        wholes.get(0).engine()));
+        boolean begun = stored.filter(state -> state.phase() != Phase.SCHEMA).isPresent();
+        List<TablePlan> plans = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            int number = i;
+            Table wanted = reshaping.retyped(narrowed.get(i), designed.get(i), designer);
+            Optional<TableState> before = stored.map(state -> state.tables().get(number));
+            Optional<Table> found = Optional.ofNullable(existing.get(wanted.name()));
+            boolean adopted = before.map(TableState::adopted).orElse(found.isPresent());
+            TableMapping mapping = new TableMapping(
+                    narrowed.get(i),
+                    found.map(table -> fitted(wanted, table, adopted)).orElse(wanted),
+                    adopted);
+            int[] kept = wholes.get(i)
+                    .places(narrowed.get(i).stored().stream().map(Column::name).toList());
+            TablePlan plan =
+                    new TablePlan(sizes.get(i), wholes.get(i), kept, mapping, new ValueGuard(mapping, problems));
+            if (before.filter(table -> !table.shape().equals(plan.shape())
+                            || !table.target().equals(wanted.name()))
+                    .isPresent()) {
+                problems.add(Selection.reshaped(names.get(i)));
+            } else if (found.isEmpty() && (begun || adopted)) {
+                mismatch("Its table " + wanted.name() + " is gone from the target.");
+            } else if (found.isPresent() && !begun && task.mode().copies() && designer.hasRows(wanted.name())) {
+                problems.add(new Problem(
+                        Problem.Code.TARGET_NOT_EMPTY,
+                        wanted.name().toString(),
+                        "The target table already holds rows.",
+                        "Empty or drop it, exclude it, or route the source table to another name."));
+            }
+            if (!adopted) {
+                wanted.omissions().forEach(omission -> omissions.add(names.get(number) + ": " + omission));
+            }
+            plans.add(plan);
+        }
+        return plans;
+    }
+
+    /** The table that exists, with the columns that receive values lined up with the source's. */
+    private Table fitted(Table wanted, Table found, boolean adopted) {
+        Map<String, Column> actual = found.stored().stream().collect(Collectors.toMap(Column::name, column -> column));
+        List<Column> columns = new ArrayList<>();
+        for (Column column : wanted.columns()) {
+            Column match = column.filler() instanceof Filler.Computed ? column : actual.get(column.name());
+            if (column.filler() instanceof Filler.Computed && actual.containsKey(column.name())) {
+ problems.add(new Problem(Problem.Code.SCHEMA, found.name() + ", column " + column.name(), "The source computes this column and the target table does not, so it would stay empty.", "Make it a generated column, or drop the table so that Crossdock creates it."));
+ } else if (match == null) {
+                problems.add(
+                        new Problem(
+                                Problem.Code.SCHEMA,
+                                found.name().toString(),
+                                "The target table exists, but has no column " + column.name() + " that can be written.",
+                                "Add the column, rename or drop it with a column rule, or drop the table so that Crossdock creates it."));
+            }
+            columns.add(
+                    match == null
+                            ? column
+                            : new Column(
+                                    column.name(),
+                                    match.type(),
+                                    match.declaration(),
+                                    match.nullable(),
+                                    adopted ? match.filler() : column.filler(),
+                                    match.extras(),
+                                    column.comment()));
+        }
+        return (adopted ? found : wanted).withColumns(columns);
+    }
+
+    /** A mistyped rule would let through the column that it was meant to drop. */
+    private void requireRulesUsed(List<SourcePlan> plans) {
+        for (ColumnRule rule : task.columns()) {
+            if (plans.size() == task.sources().size()
+                    && plans.stream()
+                            .flatMap(plan -> plan.wholeTables().stream())
+                            .filter(table -> rule.table().matches(table.name()))
+                            .flatMap(table -> table.columns().stream())
+                            .noneMatch(column -> column.name().equals(rule.column()))) {
+                problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        rule.table() + ", column " + rule.column(),
+                        "No selected table has the column that this rule names.",
+                        "Correct the rule, or remove it."));
+            }
+        }
+    }
+
+    private void mismatch(String cause) {
+        problems.add(new Problem(
+                Problem.Code.STATE_MISMATCH,
+                "Task " + task.name(),
+                cause,
+                "Undo the change, or " + Selection.START_AGAIN));
+    }
+}

@@ -1,0 +1,184 @@
+package org.crossdock.engine.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.task.ColumnRule;
+import org.crossdock.task.Task;
+
+/** Applies a task's routes and column rules to source tables. */
+final class Reshaping {
+    private final Task task;
+    private final Set<TableName> selected;
+    private final List<Problem> problems;
+
+    Reshaping(Task task, Set<TableName> selected, List<Problem> problems) {
+        this.task = task;
+        this.selected = selected;
+        this.problems = problems;
+    }
+
+    /** The table without its dropped columns; the very same object if it has none. */
+    Table narrowed(Table table) {
+        List<Column> kept = table.columns().stream()
+                .filter(column -> !dropped(table.name(), column.name()))
+                .toList();
+        if (kept.size() == table.columns().size()) {
+            return table;
+        }
+        if (kept.isEmpty() || table.key().stream().anyMatch(column -> dropped(table.name(), column))) {
+            problems.add(new Problem(
+                    Problem.Code.BAD_TASK,
+                    table.name().toString(),
+                    "The column rules drop a column that identifies the table's rows.",
+                    "Keep the key's columns, and at least one column."));
+            return table;
+        }
+        return table.withColumns(kept);
+    }
+
+    /** The narrowed table under the names that it will have in the target. */
+    Table renamed(Table whole, Table narrowed) {
+        TableName name = whole.name();
+        List<String> omissions = new ArrayList<>(whole.omissions());
+        whole.columns().stream()
+                .map(Column::name)
+                .filter(column -> changed(name, column))
+                .forEach(column -> requireUnmentioned(whole, column));
+        List<Column> columns = narrowed.columns().stream()
+                .map(column -> new Column(
+                        rename(name, column.name()),
+                        column.type(),
+                        column.declaration(),
+                        column.nullable(),
+                        column.filler(),
+                        column.extras(),
+                        column.comment()))
+                .toList();
+        List<Index> indexes = new ArrayList<>();
+        for (Index index : whole.indexes()) {
+            if (index.columns().stream().anyMatch(column -> dropped(name, column))) {
+                omissions.add("index " + index.name() + ", which is on a dropped column");
+            } else if (index.columns().stream().anyMatch(column -> changed(name, column))) {
+                indexes.add(new Index(
+                        index.name(),
+                        index.kind(),
+                        index.parts().stream()
+                                .map(part -> new Index.Part(rename(name, part.column()), part.descending()))
+                                .toList(),
+                        index.portable(),
+                        ""));
+            } else {
+                indexes.add(index);
+            }
+        }
+        List<ForeignKey> keys = new ArrayList<>();
+        for (ForeignKey key : whole.foreignKeys()) {
+            if (!selected.contains(key.parent())) {
+                omissions.add("foreign key " + key.name() + ", whose parent " + key.parent() + " is not in the task");
+            } else if (key.columns().stream().anyMatch(column -> dropped(name, column))
+                    || key.parentColumns().stream().anyMatch(column -> dropped(key.parent(), column))) {
+                omissions.add("foreign key " + key.name() + ", which is on a dropped column");
+            } else {
+                keys.add(new ForeignKey(
+                        key.name(),
+                        rename(name, key.columns()),
+                        task.route(key.parent()),
+                        rename(key.parent(), key.parentColumns()),
+                        key.onUpdate(),
+                        key.onDelete(),
+                        key.extras()));
+            }
+        }
+        return new Table(
+                task.route(name),
+                whole.engine(),
+                columns,
+                indexes,
+                keys,
+                whole.checks(),
+                whole.options(),
+                whole.comment(),
+                omissions);
+    }
+
+    /** The designed table with the types that the rules ask for. */
+    Table retyped(Table narrowed, Table designed, TableDesigner designer) {
+        List<Column> columns = new ArrayList<>(designed.columns());
+        for (int i = 0; i < columns.size(); i++) {
+            String name = narrowed.columns().get(i).name();
+            Optional<String> declaration = task.ruleFor(narrowed.name(), name).flatMap(ColumnRule::type);
+            Optional<ValueType> type = declaration.flatMap(designer::typeOf);
+            if (type.isPresent()) {
+                Column column = columns.get(i);
+                columns.set(
+                        i,
+                        new Column(
+                                column.name(),
+                                type.get(),
+                                declaration.orElseThrow(),
+                                column.nullable(),
+                                column.filler(),
+                                "",
+                                column.comment()));
+            } else if (declaration.isPresent()) {
+                problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        narrowed.name() + ", column " + name,
+                        "\"" + declaration.get() + "\" is not a type of the target that a column can be given.",
+                        "Write a plain built-in type, such as bigint or varchar(80)."));
+            }
+        }
+        return designed.withColumns(columns);
+    }
+
+    /** SQL that names a column is not rewritten, so it must not name one that changes. */
+    private void requireUnmentioned(Table table, String column) {
+        Pattern word = Pattern.compile("(?<![\\w$])" + Pattern.quote(column) + "(?![\\w$])");
+        Stream.of(
+                        table.checks().stream(),
+                        Stream.of(table.options()),
+                        table.indexes().stream()
+                                .filter(index -> !index.portable() && !dropped(table.name(), column))
+                                .map(Index::definition),
+                        table.columns().stream()
+                                .filter(other -> !dropped(table.name(), other.name()))
+                                .map(other -> other.filler() instanceof Filler.Computed computed ? computed.sql() : ""))
+                .flatMap(sql -> sql)
+                .filter(word.asPredicate())
+                .findFirst()
+                .ifPresent(sql -> problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        table.name() + ", column " + column,
+                        "A rule renames or drops this column, which the table needs in: " + sql + ".",
+                        "Remove the rule, and change the column on the target after the migration.")));
+    }
+
+    private boolean changed(TableName table, String column) {
+        return dropped(table, column) || !rename(table, column).equals(column);
+    }
+
+    private boolean dropped(TableName table, String column) {
+        return task.ruleFor(table, column).filter(ColumnRule::drop).isPresent();
+    }
+
+    private String rename(TableName table, String column) {
+        return task.ruleFor(table, column).flatMap(ColumnRule::rename).orElse(column);
+    }
+
+    private List<String> rename(TableName table, List<String> columns) {
+        return columns.stream().map(column -> rename(table, column)).toList();
+    }
+}

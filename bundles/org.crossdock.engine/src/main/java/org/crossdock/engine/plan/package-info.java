@@ -1,0 +1,5 @@
+/** Works out what a task will do, and checks it, without writing. */
+@NullMarked
+package org.crossdock.engine.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,110 @@
+package org.crossdock.engine.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.plan.Plan;
+import org.crossdock.engine.plan.Planner;
+import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Journal;
+import org.crossdock.engine.track.Halt;
+import org.crossdock.engine.track.Pace;
+import org.crossdock.engine.track.SourceTracker;
+import org.crossdock.engine.track.Tracker;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.StateStore;
+import org.crossdock.spi.target.Target;
+import org.crossdock.task.Task;
+
+/** One go at a task, from its stored state until it ends, is stopped, or fails. */
+final class Attempt {
+    private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+
+    /** How long the threads have to end by themselves before their connections are cut. */
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
+    private final Task task;
+    private final Run.Until until;
+    private final Servers servers;
+    private final Tracker tracker;
+    private final Pace pace;
+    private final Halt halt = new Halt();
+    private volatile boolean wrote;
+    private volatile boolean finished;
+
+    Attempt(Task task, Run.Until until, Servers servers, Tracker tracker, Pace pace) {
+        this.task = task;
+        this.until = until;
+        this.servers = servers;
+        this.tracker = tracker;
+        this.pace = pace;
+    }
+
+    /** Returns the failure, if that is how it ended. */
+    Optional<Throwable> run() {
+        try (servers) {
+            CompletableFuture<Void> work = halt.start("run", this::migrate);
+            work.thenRun(halt::request);
+            halt.await(Duration.ofNanos(Long.MAX_VALUE));
+            if (!done(work, GRACE)) {
+                servers.close();
+                done(work, GRACE);
+            }
+        }
+        return halt.failure();
+    }
+
+    void stop() {
+        halt.request();
+    }
+
+    boolean wrote() {
+        return wrote;
+    }
+
+    boolean finished() {
+        return finished;
+    }
+
+    private static boolean done(CompletableFuture<Void> work, Duration most) {
+        return work.thenApply(nothing -> true)
+                .completeOnTimeout(false, most.toNanos(), TimeUnit.NANOSECONDS)
+                .join();
+    }
+
+    private void migrate() {
+        Target target = servers.target(task);
+        StateStore store = Servers.lock(target, task);
+        Plan plan = Planner.plan(task, target, servers::source, store.read());
+        CrossdockException.throwIfAny(plan.problems());
+        halt.check();
+        wrote = true;
+        Lease lease = store.lease();
+        List<Lane> lanes = plan.sources().stream()
+                .map(source -> new Lane(
+                        task,
+                        source,
+                        target,
+                        new Journal(store, lease, new Entries(source.id())),
+                        new SourceTracker(source.state()),
+                        tracker,
+                        pace,
+                        halt))
+                .toList();
+        tracker.follow(lanes.stream().map(Lane::progress).toList());
+        CompletableFuture<Void> all = CompletableFuture.allOf(lanes.stream()
+                .map(lane -> halt.start("source-" + lane.plan().id(), new Phases(lane, until)::run))
+                .toArray(CompletableFuture<?>[]::new));
+        while (!done(all, HEARTBEAT)) {
+            // Keeps the lock's session alive, and fails if the lease has passed to another runner.
+            halt.guard(() -> store.write(lease, Map.of(), List.of()));
+        }
+        finished = !halt.isRequested();
+    }
+}

@@ -1,0 +1,113 @@
+package org.crossdock.engine.run;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.crossdock.engine.Outcome;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.track.Halt;
+import org.crossdock.engine.track.Pace;
+import org.crossdock.engine.track.Tracker;
+import org.crossdock.spi.Problem;
+import org.crossdock.task.Task;
+import org.jspecify.annotations.Nullable;
+
+/** A run: attempts, until one ends for a reason that waiting will not cure. */
+final class Migration implements Run {
+    private static final Duration FIRST_DELAY = Duration.ofMillis(200);
+    private static final Duration LONGEST_DELAY = Duration.ofSeconds(15);
+    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(15);
+
+    /** A cut connection's session, and its lock, may outlive it for about this long. */
+    private static final Duration OWN_LOCK_LINGERS = Duration.ofSeconds(90);
+
+    /** An attempt that lasts this long shows that the outage before it is over. */
+    private static final Duration RECOVERED = Duration.ofMinutes(1);
+
+    private final Task task;
+    private final Until until;
+    private final Supplier<Servers> servers;
+    private final Tracker tracker;
+    private final Pace pace = new Pace();
+    private final Halt stopped = new Halt();
+    private volatile @Nullable Attempt current;
+
+    Migration(Task task, Until until, Supplier<Servers> servers) {
+        this.task = task;
+        this.until = until;
+        this.servers = servers;
+        tracker = new Tracker(task.name());
+    }
+
+    @Override
+    public Outcome execute() {
+        tracker.begin();
+        try {
+            return attempts();
+        } finally {
+            tracker.end();
+        }
+    }
+
+    private Outcome attempts() {
+        boolean wrote = false;
+        Duration delay = FIRST_DELAY;
+        Duration outage = Duration.ZERO;
+        while (true) {
+            Attempt attempt = new Attempt(task, until, servers.get(), tracker, pace);
+            current = attempt;
+            if (stopped.isRequested()) {
+                return new Outcome.Stopped();
+            }
+            Instant began = Instant.now();
+            Optional<Throwable> failure = attempt.run();
+            if (failure.isEmpty()) {
+                return attempt.finished() ? new Outcome.Finished() : new Outcome.Stopped();
+            }
+            List<Problem> problems = Failures.problems(failure.get());
+            wrote |= attempt.wrote();
+            if (!wrote) {
+                return new Outcome.Refused(problems);
+            }
+            Duration lasted = Duration.between(began, Instant.now());
+            boolean recovered = attempt.wrote() && lasted.compareTo(RECOVERED) > 0;
+            outage = recovered ? Duration.ZERO : outage.plus(lasted).plus(delay);
+            delay = recovered ? FIRST_DELAY : Collections.min(List.of(delay.multipliedBy(2), LONGEST_DELAY));
+            boolean ownLock =
+                    problems.get(0).code() == Problem.Code.ALREADY_RUNNING && outage.compareTo(OWN_LOCK_LINGERS) < 0;
+            if (!ownLock && !Failures.retriable(failure.get()) || outage.compareTo(LONGEST_OUTAGE) > 0) {
+                return new Outcome.Failed(problems);
+            }
+            tracker.retrying(problems.get(0));
+            stopped.await(delay);
+        }
+    }
+
+    @Override
+    public Progress progress() {
+        return tracker.progress(pace.isPaused());
+    }
+
+    @Override
+    public void stop() {
+        stopped.request();
+        Attempt attempt = current;
+        if (attempt != null) {
+            attempt.stop();
+        }
+    }
+
+    @Override
+    public void setPaused(boolean paused) {
+        pace.setPaused(paused);
+    }
+
+    @Override
+    public void setThrottle(long rowsPerSecond) {
+        pace.setThrottle(rowsPerSecond);
+    }
+}

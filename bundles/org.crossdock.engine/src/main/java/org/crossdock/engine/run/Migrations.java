@@ -1,0 +1,168 @@
+package org.crossdock.engine.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.engine.Engine;
+import org.crossdock.engine.Preview;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.plan.Plan;
+import org.crossdock.engine.plan.Planner;
+import org.crossdock.engine.plan.SourcePlan;
+import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Journal;
+import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.track.Tracker;
+import org.crossdock.spi.Browser;
+import org.crossdock.spi.Connector;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.target.StateStore;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.spi.target.Target;
+import org.crossdock.task.Credentials;
+import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SourceSpec;
+import org.crossdock.task.Task;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+
+/** The engine, over whichever connectors are installed. */
+@Component
+public final class Migrations implements Engine {
+    private final List<Connector> connectors;
+
+    /** For a flat class path. */
+    public Migrations() {
+        this(ServiceLoader.load(Connector.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .toList());
+    }
+
+    @Activate
+    public Migrations(
+            @Reference(cardinality = ReferenceCardinality.AT_LEAST_ONE, policyOption = ReferencePolicyOption.GREEDY)
+                    List<Connector> connectors) {
+        this.connectors = List.copyOf(connectors);
+    }
+
+    @Override
+    public Run prepare(Task task, Credentials credentials, Run.Until until) {
+        // A password that the user typed is not asked for again after an outage.
+        Map<ServerSpec, Endpoint> known = new ConcurrentHashMap<>();
+        return new Migration(
+                task,
+                until,
+                () -> new Servers(connectors, server -> known.computeIfAbsent(server, credentials::endpoint)));
+    }
+
+    @Override
+    public Progress status(Task task, Credentials credentials) {
+        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
+            StateStore store = servers.target(task).state(task.name());
+            return Tracker.stored(task.name(), Entries.readAll(store.read()), store.isLocked());
+        }
+    }
+
+    @Override
+    public Preview preview(Task task, Credentials credentials) {
+        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
+            Target target = servers.target(task);
+            Plan plan = Planner.plan(
+                    task, target, servers::source, target.state(task.name()).read());
+            List<Preview.PlannedTable> tables = new ArrayList<>();
+            for (SourcePlan source : plan.sources()) {
+                for (TablePlan table : source.tables()) {
+                    TableMapping mapping = table.mapping();
+                    tables.add(new Preview.PlannedTable(
+                            source.id(),
+                            table.size(),
+                            table.whole(),
+                            mapping.target(),
+                            mapping.adopted() ? List.of() : target.designer().statements(mapping.target())));
+                }
+            }
+            return new Preview(
+                    tables,
+                    plan.sources().stream()
+                            .flatMap(source -> source.omissions().stream())
+                            .toList(),
+                    plan.problems());
+        }
+    }
+
+    @Override
+    public void reset(Task task, Credentials credentials) {
+        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
+            Target target = servers.target(task);
+            StateStore store = Servers.lock(target, task);
+            Map<String, String> stored = store.read();
+            for (SourceState state : Entries.readAll(stored)) {
+                if (state.mode().streams()) {
+                    SourceSpec spec = task.sources().stream()
+                            .filter(source -> source.id().equals(state.id()))
+                            .findFirst()
+                            .orElseThrow(() -> new Problem(
+                                            Problem.Code.STATE_MISMATCH,
+                                            "Task " + task.name(),
+                                            "It began with a source \"" + state.id()
+                                                    + "\", which may still keep its log for it.",
+                                            "Give the source that id again, then reset.")
+                                    .exception());
+                    servers.source(spec).changeLog().unsubscribe(state.subscription());
+                }
+            }
+            // Last, so that a reset cut short still knows the slots that are left.
+            store.clear();
+        }
+    }
+
+    @Override
+    public void copyAgain(Task task, Credentials credentials, TableName table) {
+        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
+            StateStore store = Servers.lock(servers.target(task), task);
+            boolean found = false;
+            for (SourceState state : Entries.readAll(store.read())) {
+                int number = state.tables().stream()
+                        .map(stored -> stored.source().name())
+                        .toList()
+                        .indexOf(table);
+                if (number >= 0 && state.mode().copies() && state.phase() != Phase.SCHEMA) {
+                    new Journal(store, store.lease(), new Entries(state.id()))
+                            .markStale(number, state.tables().get(number));
+                    found = true;
+                }
+            }
+            if (!found) {
+                throw new Problem(
+                                Problem.Code.BAD_TASK,
+                                table.toString(),
+                                "Task " + task.name() + " has not copied such a table.",
+                                "Name a source table as status lists it, of a task in mode full or all.")
+                        .exception();
+            }
+        }
+    }
+
+    @Override
+    public Browser browse(Endpoint endpoint) {
+        return Servers.connectorFor(connectors, endpoint.address()).openBrowser(endpoint);
+    }
+
+    @Override
+    public List<String> schemes() {
+        return connectors.stream()
+                .map(connector -> connector.schemes().get(0))
+                .sorted()
+                .toList();
+    }
+}

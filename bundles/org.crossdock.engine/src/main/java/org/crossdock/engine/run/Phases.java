@@ -1,0 +1,75 @@
+package org.crossdock.engine.run;
+
+import java.util.function.Consumer;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.copy.CopyPhase;
+import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.plan.SourcePlan;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.stream.StreamPhase;
+import org.crossdock.spi.target.SchemaWriter;
+
+/** Takes one source through the phases that its state says are still to do. */
+record Phases(Lane lane, Run.Until until) {
+    void run() {
+        lane.halt().guard(this::advance);
+        if (lane.task().mode().streams()
+                && lane.halt()
+                        .failure()
+                        .filter(failure -> !Failures.retriable(failure))
+                        .isPresent()) {
+            leaveNothingBehind();
+        }
+    }
+
+    private void advance() {
+        SourcePlan plan = lane.plan();
+        lane.tracker()
+                .note(plan.omissions().stream()
+                        .map(omission -> "Not carried over: " + omission)
+                        .toList());
+        if (!plan.stored()) {
+            lane.journal().write(lane.entries().begin(plan.state()));
+        }
+        Phase phase = plan.state().phase();
+        if (phase == Phase.SCHEMA) {
+            changeSchema(schema -> schema.create(plan.ownTargets()));
+            reach(Phase.COPY);
+        }
+        if (phase.compareTo(Phase.COPY) <= 0) {
+            new CopyPhase(lane).copy();
+        } else if (phase == Phase.INDEXES) {
+            new CopyPhase(lane).index();
+        }
+        if (phase.compareTo(Phase.INDEXES) <= 0) {
+            changeSchema(schema -> schema.finish(plan.ownTargets()));
+            lane.advanceCounters();
+            reach(lane.task().mode().streams() ? Phase.STREAM : Phase.DONE);
+        }
+        if (lane.task().mode().streams()) {
+            new StreamPhase(lane, until).run();
+        }
+    }
+
+    private void changeSchema(Consumer<SchemaWriter> change) {
+        lane.halt().check();
+        try (SchemaWriter schema = lane.target().openSchemaWriter()) {
+            change.accept(schema);
+        }
+    }
+
+    private void reach(Phase phase) {
+        lane.journal().write(lane.entries().phase(phase));
+        lane.progress().reach(phase);
+    }
+
+    /** A slot that no copied row depends on would only fill the source's disk. */
+    private void leaveNothingBehind() {
+        SourceState state = lane.journal().read();
+        if (state.phase() == Phase.COPY && !state.hasCopiedRows()) {
+            lane.journal().dropCheckpoint();
+            lane.log().unsubscribe(state.subscription());
+        }
+    }
+}

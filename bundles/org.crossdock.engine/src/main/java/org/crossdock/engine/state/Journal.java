@@ -1,0 +1,30 @@
+package org.crossdock.engine.state;
+
+import java.util.List;
+import java.util.Map;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.StateStore;
+
+/** One source's state, in the hands of the runner that holds the lease. */
+public record Journal(StateStore store, Lease lease, Entries entries) {
+    public SourceState read() {
+        return entries.read(store.read()).orElseThrow();
+    }
+
+    public void write(Map<String, String> changed) {
+        store.write(lease, changed, List.of());
+    }
+
+    /** Has the table emptied and copied again, in this run or the next. */
+    public void markStale(int number, TableState table) {
+        store.write(
+                lease,
+                Entries.both(entries.stale(number, true), entries.phase(Phase.COPY)),
+                entries.copyKeys(number, table.chunks().size()));
+    }
+
+    public void dropCheckpoint() {
+        store.write(lease, Map.of(), List.of(entries.checkpointKey()));
+    }
+}

@@ -1,0 +1,54 @@
+package org.crossdock.engine.track;
+
+import java.util.List;
+import java.util.Optional;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.StreamProgress;
+import org.crossdock.engine.state.Checkpoint;
+import org.crossdock.engine.state.SourceState;
+
+/** One source's part of a run's progress. */
+public final class SourceTracker {
+    private final String id;
+    private volatile Phase phase;
+    private volatile List<TableTracker> tables;
+    private volatile Optional<Checkpoint> checkpoint;
+
+    public SourceTracker(SourceState state) {
+        id = state.id();
+        phase = state.phase();
+        checkpoint = state.checkpoint();
+        tables = trackers(state);
+    }
+
+    private static List<TableTracker> trackers(SourceState state) {
+        return state.tables().stream()
+                .map(table -> new TableTracker(state, table))
+                .toList();
+    }
+
+    public void restart(SourceState state) {
+        tables = trackers(state);
+    }
+
+    public void reach(Phase next) {
+        phase = next;
+    }
+
+    public void reach(Checkpoint next) {
+        checkpoint = Optional.of(next);
+    }
+
+    public List<TableTracker> tables() {
+        return tables;
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    Optional<StreamProgress> stream(boolean running) {
+        return checkpoint.map(at ->
+                new StreamProgress(id, at.position().text(), at.lag().filter(lag -> running && phase == Phase.STREAM)));
+    }
+}

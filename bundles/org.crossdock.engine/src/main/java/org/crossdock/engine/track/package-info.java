@@ -1,0 +1,5 @@
+/** Counts what a run does, and lets the user steer it. */
+@NullMarked
+package org.crossdock.engine.track;
+
+import org.jspecify.annotations.NullMarked;
