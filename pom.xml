@@ -14,7 +14,6 @@
   <modules>
     <module>releng/platform</module>
     <module>releng/wrap-batik</module>
-    <module>releng/wrap-binlog</module>
     <module>releng/wrap-sshd</module>
     <module>bundles/org.crossdock.spi</module>
     <module>bundles/org.crossdock.task</module>

@@ -15,9 +15,8 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.crossdock</groupId>
-      <artifactId>org.crossdock.wrap.binlog</artifactId>
-      <version>${project.version}</version>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

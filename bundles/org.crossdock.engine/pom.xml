@@ -23,5 +23,10 @@
       <groupId>org.osgi</groupId>
       <artifactId>org.osgi.service.component.annotations</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.tunnel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -9,6 +9,9 @@ public interface Connector {
     /** The URL schemes served, the usual one first. */
     List<String> schemes();
 
+    /** For a URL that names none. */
+    int usualPort();
+
     Source openSource(Endpoint endpoint);
 
     Target openTarget(Endpoint endpoint);

@@ -1,12 +1,13 @@
 package org.crossdock.connector.jdbc;
 
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.data.Cursor;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
-import static java.util.stream.Collectors.joining;
 
 /** How one engine writes names and values in SQL. Whatever passes through it stays a name or a value. */
 public interface Dialect {

@@ -8,6 +8,11 @@ public final class LogEvents {
     private LogEvents() {}
 
     public static CrossdockException unsupported(String subject, String cause) {
-        return new Problem(Problem.Code.LOG_EVENT, subject, cause, "The target stands as the source stood before it, and cannot pass it. Reset the task, drop its target tables and copy again.").exception();
+        return new Problem(
+                        Problem.Code.LOG_EVENT,
+                        subject,
+                        cause,
+                        "The target stands as the source stood before it, and cannot pass it. Reset the task, drop its target tables and copy again.")
+                .exception();
     }
 }

@@ -1,10 +1,11 @@
 package org.crossdock.connector.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Set;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Gives out names that fit a server's limit and are unique within a scope. */
 public final class Names {
@@ -18,7 +19,9 @@ public final class Names {
     /** The wanted name if it is free and fits; else one made from it and its owner's, the same on every run. */
     public String claim(String scope, String owner, String wanted) {
         String name = wanted;
-        for (int attempt = 0; name.getBytes(UTF_8).length > mostBytes || !taken.add(scope + "\0" + name.toLowerCase(Locale.ROOT)); attempt++) {
+        for (int attempt = 0;
+                name.getBytes(UTF_8).length > mostBytes || !taken.add(scope + "\0" + name.toLowerCase(Locale.ROOT));
+                attempt++) {
             name = fit(owner + "_" + wanted + (attempt == 0 ? "" : "_" + attempt), mostBytes);
         }
         return name;

@@ -1,19 +1,20 @@
 package org.crossdock.connector.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
-import java.util.HashSet;
 import org.crossdock.spi.schema.Index;
-import java.util.List;
-import java.util.function.Predicate;
-import org.crossdock.spi.Problem;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.crossdock.spi.schema.Table;
-import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
 
 /** What every designer does alike with another engine's table, and with clauses that all engines share. */
 public final class Porting {
@@ -25,28 +26,41 @@ public final class Porting {
         table.checks().forEach(check -> omissions.add("check " + check));
         List<Column> columns = new ArrayList<>();
         for (Column column : table.columns()) {
-            Column ported = convert.apply(column.filler() instanceof Filler.Expression ? column.withFiller(Filler.NONE) : column);
+            Column ported = convert.apply(
+                    column.filler() instanceof Filler.Expression ? column.withFiller(Filler.NONE) : column);
             if (!(column.filler() instanceof Filler.None) && ported.filler() instanceof Filler.None) {
                 omissions.add("the default of column " + column.name());
             }
             columns.add(ported);
         }
-        table.indexes().stream().filter(index -> !index.portable()).forEach(index -> omissions.add("index " + index.name()));
-        List<Index> indexes = table.indexes().stream().filter(Index::portable).map(index -> new Index(index.name(), index.kind(), index.parts(), true, "")).toList();
-        List<ForeignKey> keys = table.foreignKeys().stream().map(key -> named(key, key.name(), "")).toList();
+        table.indexes().stream()
+                .filter(index -> !index.portable())
+                .forEach(index -> omissions.add("index " + index.name()));
+        List<Index> indexes = table.indexes().stream()
+                .filter(Index::portable)
+                .map(index -> new Index(index.name(), index.kind(), index.parts(), true, ""))
+                .toList();
+        List<ForeignKey> keys = table.foreignKeys().stream()
+                .map(key -> named(key, key.name(), ""))
+                .toList();
         return new Table(table.name(), engine, columns, indexes, keys, List.of(), "", table.comment(), omissions);
     }
 
     public static ForeignKey named(ForeignKey key, String name, String extras) {
-        return new ForeignKey(name, key.columns(), key.parent(), key.parentColumns(), key.onUpdate(), key.onDelete(), extras);
+        return new ForeignKey(
+                name, key.columns(), key.parent(), key.parentColumns(), key.onUpdate(), key.onDelete(), extras);
     }
 
     public static String parts(Dialect dialect, Index index) {
-        return index.parts().stream().map(part -> dialect.quote(part.column()) + (part.descending() && index.kind() != Index.Kind.PRIMARY ? " DESC" : "")).collect(joining(", ", "(", ")"));
+        return index.parts().stream()
+                .map(part -> dialect.quote(part.column())
+                        + (part.descending() && index.kind() != Index.Kind.PRIMARY ? " DESC" : ""))
+                .collect(joining(", ", "(", ")"));
     }
 
     public static String foreignKey(Dialect dialect, ForeignKey key) {
-        return "CONSTRAINT " + dialect.quote(key.name()) + " FOREIGN KEY (" + dialect.quote(key.columns()) + ") REFERENCES " + dialect.quote(key.parent()) + " (" + dialect.quote(key.parentColumns()) + ")"
+        return "CONSTRAINT " + dialect.quote(key.name()) + " FOREIGN KEY (" + dialect.quote(key.columns())
+                + ") REFERENCES " + dialect.quote(key.parent()) + " (" + dialect.quote(key.parentColumns()) + ")"
                 + action(" ON DELETE ", key.onDelete()) + action(" ON UPDATE ", key.onUpdate()) + key.extras();
     }
 
@@ -55,15 +69,32 @@ public final class Porting {
     }
 
     /** A problem for each name of the table that the server would cut or refuse, and each that it would take for another. */
-    public static List<Problem> checkNames(Table table, Predicate<String> fits, UnaryOperator<String> folded, String limit) {
+    public static List<Problem> checkNames(
+            Table table, Predicate<String> fits, UnaryOperator<String> folded, String limit) {
         List<Problem> problems = new ArrayList<>();
-        Stream.concat(Stream.of(table.name().namespace(), table.name().name()), table.columns().stream().map(Column::name)).filter(fits.negate())
-                .forEach(name -> problems.add(new Problem(Problem.Code.SCHEMA, table.name().toString(), "The name \"" + name + "\" does not fit the target, which allows " + limit + ".", "Give it another with a route or a column rule.")));
+        Stream.concat(
+                        Stream.of(table.name().namespace(), table.name().name()),
+                        table.columns().stream().map(Column::name))
+                .filter(fits.negate())
+                .forEach(name -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.name().toString(),
+                        "The name \"" + name + "\" does not fit the target, which allows " + limit + ".",
+                        "Give it another with a route or a column rule.")));
         Set<String> seen = new HashSet<>();
-        table.columns().stream().filter(column -> !seen.add(folded.apply(column.name())))
-                .forEach(column -> problems.add(new Problem(Problem.Code.SCHEMA, table.name().toString(), "Two columns would both be called \"" + column.name() + "\".", "Rename one with a column rule.")));
+        table.columns().stream()
+                .filter(column -> !seen.add(folded.apply(column.name())))
+                .forEach(column -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.name().toString(),
+                        "Two columns would both be called \"" + column.name() + "\".",
+                        "Rename one with a column rule.")));
         if (table.name().namespace().equals(SqlStateStore.SCHEMA)) {
-            problems.add(new Problem(Problem.Code.SCHEMA, table.name().toString(), "Crossdock keeps its own state in that namespace.", "Route the table elsewhere."));
+            problems.add(new Problem(
+                    Problem.Code.SCHEMA,
+                    table.name().toString(),
+                    "Crossdock keeps its own state in that namespace.",
+                    "Route the table elsewhere."));
         }
         return problems;
     }

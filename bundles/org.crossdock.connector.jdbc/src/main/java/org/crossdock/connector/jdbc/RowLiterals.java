@@ -1,17 +1,17 @@
 package org.crossdock.connector.jdbc;
 
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.data.Cursor;
 import java.util.List;
 import java.util.Optional;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.target.TableMapping;
-import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.target.TableMapping;
 
 /** Writes a table's rows as SQL, and names the row and column of a value that cannot be written. */
 public final class RowLiterals {
@@ -68,6 +68,10 @@ public final class RowLiterals {
 
     /** The problem of a row that the server refused. The column is the target's. */
     public CrossdockException refused(byte[] row, Optional<String> column, String said) {
-        return UnfitValue.problem(source.name() + ", " + ValueText.identify(source, row) + column.map(name -> ", column " + name).orElse(""), "The target cannot take it: " + said).exception();
+        return UnfitValue.problem(
+                        source.name() + ", " + ValueText.identify(source, row)
+                                + column.map(name -> ", column " + name).orElse(""),
+                        "The target cannot take it: " + said)
+                .exception();
     }
 }

@@ -1,16 +1,16 @@
 package org.crossdock.connector.jdbc;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
-import org.crossdock.spi.CrossdockException;
 import java.io.IOException;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.crossdock.spi.CrossdockException;
 
 /** One connection, whose errors come as problems. */
 public final class Session implements AutoCloseable {

@@ -1,14 +1,14 @@
 package org.crossdock.connector.jdbc;
 
-import org.crossdock.spi.Address;
-import java.util.concurrent.ConcurrentHashMap;
+import java.net.UnknownHostException;
 import java.sql.Connection;
-import org.crossdock.spi.CrossdockException;
-import java.util.function.Function;
-import org.crossdock.spi.Problem;
 import java.sql.SQLException;
 import java.util.Set;
-import java.net.UnknownHostException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.crossdock.spi.Address;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 
 /** The open connections to one server. */
 public final class Sessions implements AutoCloseable {
@@ -51,13 +51,20 @@ public final class Sessions implements AutoCloseable {
         String said = sentence(error);
         Problem problem;
         if (code == Problem.Code.CONNECTION) {
-            problem = problem(code, (reached ? "The connection was lost: " : "The server cannot be reached: ") + sentence(root(error)), "Check that the server is up, and the host, port and tls settings.");
+            problem = problem(
+                    code,
+                    (reached ? "The connection was lost: " : "The server cannot be reached: ") + sentence(root(error)),
+                    "Check that the server is up, and the host, port and tls settings.");
         } else if (code == Problem.Code.LOGIN) {
-            problem = problem(code, "The server refused the login: " + said, "Check the user, the password and the database.");
+            problem = problem(
+                    code, "The server refused the login: " + said, "Check the user, the password and the database.");
         } else if (code == Problem.Code.PRIVILEGE) {
             problem = problem(code, "The user lacks a privilege: " + said, "Grant it, and run the task again.");
         } else if (code == Problem.Code.BUSY) {
-            problem = problem(code, "The server is busy: " + said, "Look for long transactions or a lack of connections, and try again.");
+            problem = problem(
+                    code,
+                    "The server is busy: " + said,
+                    "Look for long transactions or a lack of connections, and try again.");
         } else if (code == Problem.Code.LOG_LOST) {
             problem = logLost(said);
         } else {
@@ -72,7 +79,10 @@ public final class Sessions implements AutoCloseable {
     }
 
     public Problem logLost(String detail) {
-        return problem(Problem.Code.LOG_LOST, "The source no longer has the log from the task's position: " + detail, "The target cannot catch up. Reset the task, drop its target tables and copy again.");
+        return problem(
+                Problem.Code.LOG_LOST,
+                "The source no longer has the log from the task's position: " + detail,
+                "The target cannot catch up. Reset the task, drop its target tables and copy again.");
     }
 
     private static Throwable root(Throwable error) {
@@ -82,7 +92,11 @@ public final class Sessions implements AutoCloseable {
 
     /** An error's message on one line. */
     public static String sentence(Throwable error) {
-        String text = (error instanceof UnknownHostException ? "unknown host " : "") + String.valueOf(error.getMessage()).replaceFirst("^(ERROR|FATAL): ", "").replaceAll("\\s*\\n\\s*", "; ").strip();
+        String text = (error instanceof UnknownHostException ? "unknown host " : "")
+                + String.valueOf(error.getMessage())
+                        .replaceFirst("^(ERROR|FATAL): ", "")
+                        .replaceAll("\\s*\\n\\s*", "; ")
+                        .strip();
         return text.endsWith(".") ? text : text + ".";
     }
 

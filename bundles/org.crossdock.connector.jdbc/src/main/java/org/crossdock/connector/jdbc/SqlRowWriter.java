@@ -1,18 +1,18 @@
 package org.crossdock.connector.jdbc;
 
 import java.util.Arrays;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
-import java.util.function.Consumer;
-import org.crossdock.spi.data.Cursor;
-import org.crossdock.spi.target.Lease;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
-import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Write;
 
@@ -94,7 +94,8 @@ public abstract class SqlRowWriter implements RowWriter {
     }
 
     protected final String insertInto(TableMapping table) {
-        return "INSERT INTO " + dialect.quote(table.target().name()) + " (" + dialect.columnList(table.target().stored()) + ")";
+        return "INSERT INTO " + dialect.quote(table.target().name()) + " ("
+                + dialect.columnList(table.target().stored()) + ")";
     }
 
     /** What stands between an INSERT's columns and its rows. */
@@ -103,14 +104,24 @@ public abstract class SqlRowWriter implements RowWriter {
     }
 
     private void upsert(TableMapping table, List<byte[]> rows) {
-        List<String> key = table.keys().target().columns().stream().map(Column::name).toList();
+        List<String> key =
+                table.keys().target().columns().stream().map(Column::name).toList();
         Bytes sql = new Bytes(STATEMENT_BYTES / 8).put(insertInto(table) + valuesClause());
         new RowLiterals(dialect, table).list(rows, sql);
-        run(table, sql.put(dialect.onDuplicate(key, table.target().stored().stream().map(Column::name).filter(name -> !key.contains(name)).toList())), rows);
+        run(
+                table,
+                sql.put(dialect.onDuplicate(
+                        key,
+                        table.target().stored().stream()
+                                .map(Column::name)
+                                .filter(name -> !key.contains(name))
+                                .toList())),
+                rows);
     }
 
     protected final void delete(TableMapping table, List<byte[]> keys) {
-        Bytes sql = new Bytes().put("DELETE FROM " + dialect.quote(table.target().name()) + " WHERE ");
+        Bytes sql =
+                new Bytes().put("DELETE FROM " + dialect.quote(table.target().name()) + " WHERE ");
         new RowLiterals(dialect, table.keys()).among(table.target().name(), keys, sql);
         run(table, sql, List.of());
     }
@@ -127,7 +138,9 @@ public abstract class SqlRowWriter implements RowWriter {
             String column = dialect.quote(literals.columns().get(place).name());
             value.next();
             // An identity column may not be set, even to what it holds.
-            if (moves || key.length == literals.columns().size() || Arrays.stream(key).noneMatch(part -> part == place)) {
+            if (moves
+                    || key.length == literals.columns().size()
+                    || Arrays.stream(key).noneMatch(part -> part == place)) {
                 sql.put(separator + column + " = ");
                 separator = ", ";
                 if (value.isAbsent()) {
@@ -154,7 +167,12 @@ public abstract class SqlRowWriter implements RowWriter {
 
     private static void require(boolean found, TableMapping table) {
         if (!found) {
-            throw new Problem(Problem.Code.STATE_MISMATCH, table.target().name().toString(), "A row that the source changed is not in the target table.", "Make sure that nothing else writes to the table, then copy it again.").exception();
+            throw new Problem(
+                            Problem.Code.STATE_MISMATCH,
+                            table.target().name().toString(),
+                            "A row that the source changed is not in the target table.",
+                            "Make sure that nothing else writes to the table, then copy it again.")
+                    .exception();
         }
     }
 

@@ -1,25 +1,24 @@
 package org.crossdock.connector.jdbc;
 
 import java.util.ArrayList;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.source.Chunk;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.data.Cursor;
 import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.LongStream;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
-import java.util.Set;
-import org.crossdock.spi.source.SnapshotReader;
-import java.util.StringJoiner;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.target.TableMapping;
-
 import org.crossdock.spi.schema.ValueType.Kind;
+import org.crossdock.spi.source.Chunk;
+import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.target.TableMapping;
 
 /** Reads tables in ranges of their key's first column. Only the server ever orders two values. */
 public abstract class SqlSnapshotReader implements SnapshotReader {
@@ -35,7 +34,7 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
     }
 
     /** Reads the table's stored columns, with the given clauses after FROM. */
-    protected abstract void select(Table table, String clauses, RowFormat format, RowSink sink);
+    protected abstract void select(Table table, Bytes clauses, RowFormat format, RowSink sink);
 
     protected abstract List<String> splitKeyless(Table table, long estimatedRows, long chunkRows);
 
@@ -53,7 +52,10 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
             return Chunk.around(splitKeyless(table, estimatedRows, chunkRows));
         }
         Column column = table.keyColumns().get(0);
-        List<byte[]> bounds = isOrdered(column) ? evenBounds(table, column, estimatedRows, chunkRows).orElseGet(() -> steppedBounds(table, column, chunkRows)) : List.of();
+        List<byte[]> bounds = isOrdered(column)
+                ? evenBounds(table, column, estimatedRows, chunkRows)
+                        .orElseGet(() -> steppedBounds(table, column, chunkRows))
+                : List.of();
         return Chunk.around(bounds.stream().map(HexFormat.of()::formatHex).toList());
     }
 
@@ -62,17 +64,25 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
             return Optional.empty();
         }
         String order = " ORDER BY " + dialect.quote(column.name());
-        long least = first(table, column, order + " LIMIT 1").map(value -> new Cursor(value).next().asLong()).orElse(0L);
-        double range = (double) first(table, column, order + " DESC LIMIT 1").map(value -> new Cursor(value).next().asLong()).orElse(0L) - least + 1;
+        long least = first(table, column, order + " LIMIT 1")
+                .map(value -> new Cursor(value).next().asLong())
+                .orElse(0L);
+        double range = (double) first(table, column, order + " DESC LIMIT 1")
+                        .map(value -> new Cursor(value).next().asLong())
+                        .orElse(0L)
+                - least
+                + 1;
         long chunks = (estimatedRows + chunkRows - 1) / chunkRows;
         if (range > (double) estimatedRows * DENSE || range < chunks) {
             return Optional.empty();
         }
-        return Optional.of(LongStream.range(1, chunks).mapToObj(chunk -> {
-            Bytes bound = new Bytes();
-            Rows.putLong(bound, least + (long) range / chunks * chunk);
-            return bound.toArray();
-        }).toList());
+        return Optional.of(LongStream.range(1, chunks)
+                .mapToObj(chunk -> {
+                    Bytes bound = new Bytes();
+                    Rows.putLong(bound, least + (long) range / chunks * chunk);
+                    return bound.toArray();
+                })
+                .toList());
     }
 
     private List<byte[]> steppedBounds(Table table, Column column, long chunkRows) {
@@ -88,7 +98,11 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
 
     private Optional<byte[]> first(Table table, Column column, String clauses) {
         List<byte[]> found = new ArrayList<>();
-        select(table.withColumns(List.of(column)), clauses, RowFormat.VALUES, (rows, count) -> found.add(rows.toArray()));
+        select(
+                table.withColumns(List.of(column)),
+                new Bytes().put(clauses),
+                RowFormat.VALUES,
+                (rows, count) -> found.add(rows.toArray()));
         return found.stream().findFirst();
     }
 
@@ -97,11 +111,13 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
         StringJoiner where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
         chunk.from().ifPresent(bound -> where.add(compare(table, ">=", bound)));
         chunk.to().ifPresent(bound -> where.add(compare(table, "<", bound)));
-        select(table, where.toString(), format, sink);
+        select(table, new Bytes().put(where.toString()), format, sink);
     }
 
     private String compare(Table table, String operator, String bound) {
-        return table.key().isEmpty() ? compareKeyless(operator, bound) : compare(table.keyColumns().get(0), operator, HexFormat.of().parseHex(bound));
+        return table.key().isEmpty()
+                ? compareKeyless(operator, bound)
+                : compare(table.keyColumns().get(0), operator, HexFormat.of().parseHex(bound));
     }
 
     private String compare(Column column, String operator, byte[] value) {
@@ -113,7 +129,7 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
         if (!keys.isEmpty()) {
             Bytes where = new Bytes().put(" WHERE ");
             new RowLiterals(dialect, new TableMapping(table, table, true).keys()).among(table.name(), keys, where);
-            select(table, where.toString(), RowFormat.VALUES, sink);
+            select(table, where, RowFormat.VALUES, sink);
         }
     }
 }

@@ -1,16 +1,17 @@
 package org.crossdock.connector.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collection;
-import java.util.stream.Collectors;
-import org.crossdock.spi.target.Lease;
 import java.util.List;
 import java.util.Map;
-import org.crossdock.spi.Problem;
-import org.crossdock.spi.target.StateStore;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Collectors;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.StateStore;
 
 /**
  * A task's state in two tables. The lock is the server's, tied to a session, so that it goes when its runner dies. The
@@ -56,10 +57,21 @@ public abstract class SqlStateStore implements StateStore {
         }
         for (String version : session.texts("SELECT version FROM " + TASKS + where())) {
             if (Integer.parseInt(version) != VERSION) {
-                throw new Problem(Problem.Code.STATE_MISMATCH, "Task " + task, "Its state has format " + version + ", and this Crossdock reads format " + VERSION + ".", "Use the release that wrote it, or a later one.").exception();
+                throw new Problem(
+                                Problem.Code.STATE_MISMATCH,
+                                "Task " + task,
+                                "Its state has format " + version + ", and this Crossdock reads format " + VERSION
+                                        + ".",
+                                "Use the release that wrote it, or a later one.")
+                        .exception();
             }
         }
-        return session.query(row -> Map.entry(row.getString(1), row.getString(2)), "SELECT name, value FROM " + ENTRIES + where()).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return session
+                .query(
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        "SELECT name, value FROM " + ENTRIES + where())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     @Override
@@ -69,7 +81,8 @@ public abstract class SqlStateStore implements StateStore {
         }
         // Not a count, which would come round again after a reset.
         long epoch = UUID.randomUUID().getLeastSignificantBits();
-        session.execute("INSERT INTO " + TASKS + " (task, version, epoch) VALUES (" + dialect.literal(task) + ", " + VERSION + ", " + epoch + ")" + dialect.onDuplicate(List.of("task"), List.of("epoch")));
+        session.execute("INSERT INTO " + TASKS + " (task, version, epoch) VALUES (" + dialect.literal(task) + ", "
+                + VERSION + ", " + epoch + ")" + dialect.onDuplicate(List.of("task"), List.of("epoch")));
         return new Lease(task, epoch);
     }
 
@@ -77,20 +90,33 @@ public abstract class SqlStateStore implements StateStore {
     public final synchronized void write(Lease lease, Map<String, String> entries, Collection<String> removed) {
         session.execute("BEGIN");
         if (!removed.isEmpty()) {
-            session.execute("DELETE FROM " + ENTRIES + where() + " AND name IN (" + removed.stream().map(dialect::literal).collect(joining(", ")) + ")");
+            session.execute("DELETE FROM " + ENTRIES + where() + " AND name IN ("
+                    + removed.stream().map(dialect::literal).collect(joining(", ")) + ")");
         }
         commit(session, lease, entries);
     }
 
     /** Ends the transaction that is open on a session of the same server. */
     final void commit(Session writer, Lease lease, Map<String, String> entries) {
-        if (!writer.texts("SELECT epoch FROM " + TASKS + where() + " " + shareLock()).contains(Long.toString(lease.epoch()))) {
+        if (!writer.texts("SELECT epoch FROM " + TASKS + where() + " " + shareLock())
+                .contains(Long.toString(lease.epoch()))) {
             writer.execute("ROLLBACK");
-            throw new Problem(Problem.Code.LEASE_LOST, "Task " + task, "Another runner has taken the task over, or it was reset.", "Nothing more was committed here. Use status to see where it stands.").exception();
+            throw new Problem(
+                            Problem.Code.LEASE_LOST,
+                            "Task " + task,
+                            "Another runner has taken the task over, or it was reset.",
+                            "Nothing more was committed here. Use status to see where it stands.")
+                    .exception();
         }
-        List<String> rows = new TreeMap<>(entries).entrySet().stream().map(entry -> "(" + dialect.literal(task) + ", " + dialect.literal(entry.getKey()) + ", " + dialect.literal(entry.getValue()) + ")").toList();
+        List<String> rows = new TreeMap<>(entries)
+                .entrySet().stream()
+                        .map(entry -> "(" + dialect.literal(task) + ", " + dialect.literal(entry.getKey()) + ", "
+                                + dialect.literal(entry.getValue()) + ")")
+                        .toList();
         for (int first = 0; first < rows.size(); first += ENTRIES_PER_STATEMENT) {
-            writer.execute("INSERT INTO " + ENTRIES + " (task, name, value) VALUES " + String.join(", ", rows.subList(first, Math.min(rows.size(), first + ENTRIES_PER_STATEMENT))) + dialect.onDuplicate(List.of("task", "name"), List.of("value")));
+            writer.execute("INSERT INTO " + ENTRIES + " (task, name, value) VALUES "
+                    + String.join(", ", rows.subList(first, Math.min(rows.size(), first + ENTRIES_PER_STATEMENT)))
+                    + dialect.onDuplicate(List.of("task", "name"), List.of("value")));
         }
         writer.execute("COMMIT");
     }
@@ -98,7 +124,8 @@ public abstract class SqlStateStore implements StateStore {
     @Override
     public final synchronized void clear() {
         if (exists()) {
-            List.of("BEGIN", "DELETE FROM " + TASKS + where(), "DELETE FROM " + ENTRIES + where(), "COMMIT").forEach(session::execute);
+            List.of("BEGIN", "DELETE FROM " + TASKS + where(), "DELETE FROM " + ENTRIES + where(), "COMMIT")
+                    .forEach(session::execute);
         }
     }
 

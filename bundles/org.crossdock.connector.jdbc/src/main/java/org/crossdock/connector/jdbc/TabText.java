@@ -23,7 +23,9 @@ public final class TabText {
         for (int at = from; at < to; at++) {
             byte next = text[at];
             if (next == '\\' || next <= '\r' && (next == '\t' || next == '\n' || next == '\r')) {
-                out.put(text, plain, at - plain).put('\\').put(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : next);
+                out.put(text, plain, at - plain)
+                        .put('\\')
+                        .put(next == '\t' ? 't' : next == '\n' ? 'n' : next == '\r' ? 'r' : next);
                 plain = at + 1;
             }
         }

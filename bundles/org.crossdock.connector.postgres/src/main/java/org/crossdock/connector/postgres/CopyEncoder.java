@@ -1,22 +1,21 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.data.Cursor;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.crossdock.connector.jdbc.TabText;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Moments;
 import org.crossdock.spi.data.Rows;
-import org.crossdock.connector.jdbc.TabText;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.target.TableMapping;
-import java.util.UUID;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.ValueType;
-
 import org.crossdock.spi.schema.ValueType.Kind;
+import org.crossdock.spi.target.TableMapping;
 
 /** Turns rows into the data of a COPY: binary, which costs the server least, unless a column has only a text form. */
 final class CopyEncoder {
@@ -93,7 +92,8 @@ final class CopyEncoder {
                 }
             }
             case TEXT, PADDED_TEXT, ENUM, OTHER -> ValueText.format(given.kind(), value, out);
-            case JSON -> ValueText.format(given.kind(), value, wanted.size() == 1 ? out.put(PgBinary.JSONB_VERSION) : out);
+            case JSON ->
+                ValueText.format(given.kind(), value, wanted.size() == 1 ? out.put(PgBinary.JSONB_VERSION) : out);
             case UUID -> out.put(HexFormat.of().parseHex(value.asText().replace("-", "")));
             case BYTES, TIME -> out.put(value.array(), value.start(), value.length());
             case BITS -> PgBinary.putBits(value, out);

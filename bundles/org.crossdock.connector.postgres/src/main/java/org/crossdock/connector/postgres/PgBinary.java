@@ -1,13 +1,13 @@
 package org.crossdock.connector.postgres;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
-import java.time.DateTimeException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.LocalDate;
 import org.crossdock.spi.data.Moments;
 import org.crossdock.spi.data.UnfitValue;
-
 import org.crossdock.spi.schema.ValueType.Kind;
 
 /** PostgreSQL's binary forms of the values that are more than their bytes. */
@@ -38,7 +38,9 @@ final class PgBinary {
         boolean negative = text[from] == '-';
         int first = negative ? from + 1 : from;
         if (text[first] > '9') {
-            out.putInt(0).putShort(text[first] == 'N' ? NAN : negative ? MINUS_INFINITY : INFINITY).putShort(0);
+            out.putInt(0)
+                    .putShort(text[first] == 'N' ? NAN : negative ? MINUS_INFINITY : INFINITY)
+                    .putShort(0);
             return;
         }
         int point = first;
@@ -48,7 +50,10 @@ final class PgBinary {
         int scale = Math.max(0, to - point - 1);
         int whole = (point - first + GROUP - 1) / GROUP;
         int groups = whole + (scale + GROUP - 1) / GROUP;
-        out.putShort(groups).putShort(whole - 1).putShort(negative ? NEGATIVE : 0).putShort(scale);
+        out.putShort(groups)
+                .putShort(whole - 1)
+                .putShort(negative ? NEGATIVE : 0)
+                .putShort(scale);
         for (int group = 0; group < groups; group++) {
             int start = point + (group - whole) * GROUP + (group < whole ? 0 : 1);
             int number = 0;
@@ -77,12 +82,15 @@ final class PgBinary {
         int year = Moments.year(date);
         try {
             if (year != 0) {
-                return (int) (LocalDate.of(year < 0 ? year + 1 : year, Moments.month(date), Moments.day(date)).toEpochDay() - EPOCH_DAY);
+                return (int) (LocalDate.of(year < 0 ? year + 1 : year, Moments.month(date), Moments.day(date))
+                                .toEpochDay()
+                        - EPOCH_DAY);
             }
         } catch (DateTimeException e) {
             // Told below, as for the year 0.
         }
-        throw new UnfitValue("PostgreSQL has no date %04d-%02d-%02d.".formatted(year, Moments.month(date), Moments.day(date)));
+        throw new UnfitValue(
+                "PostgreSQL has no date %04d-%02d-%02d.".formatted(year, Moments.month(date), Moments.day(date)));
     }
 
     static long micros(int date, long time) {

@@ -1,18 +1,18 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.Browser;
+import static java.util.stream.Collectors.joining;
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import org.crossdock.connector.jdbc.Pages;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.Browser;
 import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.ServerReport;
-import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
-import static java.util.stream.Collectors.joining;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only look at a PostgreSQL database. */
 final class PgBrowser extends SqlServer implements Browser {
@@ -35,8 +35,13 @@ final class PgBrowser extends SqlServer implements Browser {
 
     @Override
     public ServerReport report() {
-        return new ServerReport("PostgreSQL " + control.text("SHOW server_version"), control.test("SELECT pg_is_in_recovery()") ? "read-only standby" : "primary",
-                control.texts("SELECT version || ', ' || cipher FROM pg_stat_ssl WHERE pid = pg_backend_pid() AND ssl").stream().findFirst(),
+        return new ServerReport(
+                "PostgreSQL " + control.text("SHOW server_version"),
+                control.test("SELECT pg_is_in_recovery()") ? "read-only standby" : "primary",
+                control
+                        .texts("SELECT version || ', ' || cipher FROM pg_stat_ssl WHERE pid = pg_backend_pid() AND ssl")
+                        .stream()
+                        .findFirst(),
                 control.texts("""
                         SELECT name FROM pg_roles, LATERAL (VALUES ('SUPERUSER', rolsuper), ('REPLICATION', rolreplication), ('BYPASSRLS', rolbypassrls),
                           ('CREATE on this database', has_database_privilege(current_database(), 'CREATE'))) p(name, held)
@@ -46,7 +51,10 @@ final class PgBrowser extends SqlServer implements Browser {
 
     @Override
     public String definition(TableName table) {
-        return catalog().describe(List.of(table), engine()).stream().flatMap(found -> new PgDesigner(control).statements(found).stream()).map(statement -> statement.replaceFirst(" IF NOT EXISTS", "") + ";\n").collect(joining("\n"));
+        return catalog().describe(List.of(table), engine()).stream()
+                .flatMap(found -> new PgDesigner(control).statements(found).stream())
+                .map(statement -> statement.replaceFirst(" IF NOT EXISTS", "") + ";\n")
+                .collect(joining("\n"));
     }
 
     @Override

@@ -1,17 +1,17 @@
 package org.crossdock.connector.postgres;
 
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.ArrayList;
-import org.crossdock.spi.Catalog;
 import java.util.Collection;
-import org.crossdock.spi.schema.Counter;
 import java.util.List;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
+import org.crossdock.spi.Catalog;
+import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 /** Lists what a PostgreSQL database holds. A partitioned table counts as one. */
 record PgCatalog(Session session, boolean ofTarget) implements Catalog {
@@ -21,13 +21,18 @@ record PgCatalog(Session session, boolean ofTarget) implements Catalog {
 
     @Override
     public List<String> namespaces() {
-        return session.texts("SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname NOT IN ('information_schema', '" + SqlStateStore.SCHEMA + "') ORDER BY 1");
+        return session.texts(
+                "SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname NOT IN ('information_schema', '"
+                        + SqlStateStore.SCHEMA + "') ORDER BY 1");
     }
 
     @Override
     public List<TableSummary> tables(String namespace) {
-        // Sizes come from the statistics where there are any, since asking for a file's size waits for the table's lock.
-        return session.query(row -> new TableSummary(new TableName(namespace, row.getString(1)), row.getLong(2), row.getLong(3)), """
+        // Sizes come from the statistics where there are any, since asking for a file's size waits for the table's
+        // lock.
+        return session.query(
+                row -> new TableSummary(new TableName(namespace, row.getString(1)), row.getLong(2), row.getLong(3)),
+                """
                 SELECT c.relname, sum(greatest(p.reltuples, pg_stat_get_live_tuples(p.oid)))::bigint,
                        sum(CASE WHEN p.relpages > 0 OR p.oid = ANY (locked) THEN (p.relpages::bigint + coalesce(t.relpages, 0)) * 8192
                                 ELSE coalesce(pg_table_size(p.oid), 0) END)
@@ -66,8 +71,13 @@ record PgCatalog(Session session, boolean ofTarget) implements Catalog {
     @Override
     public List<Counter> counters(Collection<Table> tables) {
         List<Counter> counters = new ArrayList<>();
-        for (Sequence sequence : sequences(session, tables.stream().map(Table::name).toList())) {
-            counters.add(new Counter(sequence.table(), sequence.column(), Long.parseLong(session.text("SELECT least(last_value::numeric + is_called::int, " + Long.MAX_VALUE + ") FROM " + sequence.name()))));
+        for (Sequence sequence :
+                sequences(session, tables.stream().map(Table::name).toList())) {
+            counters.add(new Counter(
+                    sequence.table(),
+                    sequence.column(),
+                    Long.parseLong(session.text("SELECT least(last_value::numeric + is_called::int, " + Long.MAX_VALUE
+                            + ") FROM " + sequence.name()))));
         }
         return counters;
     }
@@ -76,7 +86,13 @@ record PgCatalog(Session session, boolean ofTarget) implements Catalog {
     record Sequence(TableName table, String column, String name, boolean readable) {}
 
     static List<Sequence> sequences(Session session, Collection<TableName> tables) {
-        return session.query(row -> new Sequence(new TableName(row.getString(1), row.getString(2)), row.getString(3), row.getString(4), row.getBoolean(5)), """
+        return session.query(
+                row -> new Sequence(
+                        new TableName(row.getString(1), row.getString(2)),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getBoolean(5)),
+                """
                 SELECT n.nspname, c.relname, a.attname, s.seqrelid::regclass, has_sequence_privilege(s.seqrelid, 'SELECT')
                 FROM (SELECT refobjid, refobjsubid, objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'i'
                       UNION SELECT adrelid, adnum, refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid

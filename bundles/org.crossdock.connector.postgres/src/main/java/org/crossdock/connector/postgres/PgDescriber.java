@@ -1,38 +1,39 @@
 package org.crossdock.connector.postgres;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.schema.Filler;
-import org.crossdock.spi.schema.ForeignKey;
-import org.crossdock.spi.schema.Index;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.util.stream.IntStream;
 import org.crossdock.connector.jdbc.Session;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
-
 import org.crossdock.spi.schema.ValueType.Kind;
 
 /** Reads the shapes of many tables in four queries. */
 final class PgDescriber {
     private static final Pattern SERIAL = Pattern.compile("nextval\\(+'[^']+'(::text\\))?::regclass\\)");
     private static final Pattern NOW = Pattern.compile("(?i)now\\(\\)|(CURRENT_|LOCAL)TIMESTAMP(\\(\\d\\))?");
-    private static final Pattern CONSTANT = Pattern.compile("'((?:[^']|'')*+)'::[\\w .\"]+|(\\d+(?:\\.\\d+)?|true|false)");
+    private static final Pattern CONSTANT =
+            Pattern.compile("'((?:[^']|'')*+)'::[\\w .\"]+|(\\d+(?:\\.\\d+)?|true|false)");
 
     /** Whether a catalog row needs a function or the like that a new database would lack. */
-    private static final String NEEDS_CODE = "EXISTS (SELECT FROM pg_depend WHERE classid = '%s'::regclass AND objid = %s AND refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass, 'pg_opclass'::regclass, 'pg_ts_config'::regclass))";
+    private static final String NEEDS_CODE =
+            "EXISTS (SELECT FROM pg_depend WHERE classid = '%s'::regclass AND objid = %s AND refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass, 'pg_opclass'::regclass, 'pg_ts_config'::regclass))";
 
     private final Session session;
     private final Collection<TableName> names;
@@ -62,7 +63,16 @@ final class PgDescriber {
     }
 
     private boolean addTable(ResultSet row) throws SQLException {
-        Table table = new Table(new TableName(row.getString(2), row.getString(3)), PostgresConnector.ENGINE, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), row.getString(4), row.getString(5), new ArrayList<>());
+        Table table = new Table(
+                new TableName(row.getString(2), row.getString(3)),
+                PostgresConnector.ENGINE,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                row.getString(4),
+                row.getString(5),
+                new ArrayList<>());
         if (PgCatalog.isPartitioned(table)) {
             table.omissions().add("its partitioning; the rows of all partitions go into one table");
         }
@@ -97,12 +107,24 @@ final class PgDescriber {
         Table table = tableOf(row);
         String name = row.getString("attname");
         if (!row.getString("domain").isEmpty()) {
-            table.omissions().add("the domain " + row.getString("domain") + " of column " + name + ", which gets its base type");
+            table.omissions()
+                    .add("the domain " + row.getString("domain") + " of column " + name + ", which gets its base type");
         }
         String identity = row.getString("attidentity").trim();
         // Rows could not be updated in a column that is always generated, unless it is the key.
-        String extras = identity.isEmpty() ? row.getString("collation") : " GENERATED " + (identity.equals("a") && row.getBoolean("in_key") ? "ALWAYS" : "BY DEFAULT") + " AS IDENTITY";
-        return table.columns().add(new Column(name, typeOf(row), row.getString("declaration"), row.getBoolean("nullable"), identity.isEmpty() ? fillerOf(row, table) : new Filler.Serial(), extras, row.getString("comment")));
+        String extras = identity.isEmpty()
+                ? row.getString("collation")
+                : " GENERATED " + (identity.equals("a") && row.getBoolean("in_key") ? "ALWAYS" : "BY DEFAULT")
+                        + " AS IDENTITY";
+        return table.columns()
+                .add(new Column(
+                        name,
+                        typeOf(row),
+                        row.getString("declaration"),
+                        row.getBoolean("nullable"),
+                        identity.isEmpty() ? fillerOf(row, table) : new Filler.Serial(),
+                        extras,
+                        row.getString("comment")));
     }
 
     private ValueType typeOf(ResultSet row) throws SQLException {
@@ -120,7 +142,8 @@ final class PgDescriber {
         String generated = row.getString("attgenerated").trim();
         boolean needsCode = row.getBoolean("needs_code");
         if (!generated.isEmpty() && (ofTarget || sameEngine && !needsCode)) {
-            return new Filler.Computed("GENERATED ALWAYS AS (" + sql + ") " + (generated.equals("s") ? "STORED" : "VIRTUAL"));
+            return new Filler.Computed(
+                    "GENERATED ALWAYS AS (" + sql + ") " + (generated.equals("s") ? "STORED" : "VIRTUAL"));
         }
         if (SERIAL.matcher(sql).matches()) {
             return new Filler.Serial();
@@ -134,7 +157,10 @@ final class PgDescriber {
         }
         Matcher constant = CONSTANT.matcher(sql);
         if (!sameEngine && constant.matches()) {
-            return new Filler.Constant(constant.group(1) != null ? constant.group(1).replace("''", "'") : sql.replace("true", "1").replace("false", "0"));
+            return new Filler.Constant(
+                    constant.group(1) != null
+                            ? constant.group(1).replace("''", "'")
+                            : sql.replace("true", "1").replace("false", "0"));
         }
         return !sameEngine && NOW.matcher(sql).matches() ? new Filler.Now() : new Filler.Expression(sql);
     }
@@ -158,30 +184,54 @@ final class PgDescriber {
         boolean portable = row.getBoolean("portable");
         boolean needsCode = row.getBoolean("needs_code") && !ofTarget;
         if (needsCode && !portable) {
-            return tableOf(row).omissions().add("index " + row.getString("relname") + ", which needs a routine or an extension");
+            return tableOf(row)
+                    .omissions()
+                    .add("index " + row.getString("relname") + ", which needs a routine or an extension");
         }
         List<String> columns = texts(row, "columns");
         String[] options = row.getString("options").split(" ", -1);
-        List<Index.Part> parts = IntStream.range(0, columns.size()).mapToObj(i -> new Index.Part(columns.get(i), (Integer.parseInt(options[i]) & 1) != 0)).toList();
-        Index.Kind kind = row.getBoolean("indisprimary") ? Index.Kind.PRIMARY : row.getBoolean("constrains") ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
-        return tableOf(row).indexes().add(new Index(row.getString("relname"), kind, parts, portable, needsCode ? "" : row.getString("definition")));
+        List<Index.Part> parts = IntStream.range(0, columns.size())
+                .mapToObj(i -> new Index.Part(columns.get(i), (Integer.parseInt(options[i]) & 1) != 0))
+                .toList();
+        Index.Kind kind = row.getBoolean("indisprimary")
+                ? Index.Kind.PRIMARY
+                : row.getBoolean("constrains") ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
+        return tableOf(row)
+                .indexes()
+                .add(new Index(
+                        row.getString("relname"), kind, parts, portable, needsCode ? "" : row.getString("definition")));
     }
 
     private void readConstraints(String oids) {
-        String columns = "ARRAY(SELECT attname::text FROM unnest(k.%skey) WITH ORDINALITY p(number, place) JOIN pg_attribute ON attrelid = k.%<srelid AND attnum = number ORDER BY place)";
+        String columns =
+                "ARRAY(SELECT attname::text FROM unnest(k.%skey) WITH ORDINALITY p(number, place) JOIN pg_attribute ON attrelid = k.%<srelid AND attnum = number ORDER BY place)";
         session.query(this::addConstraint, """
                 SELECT k.conrelid, k.conname, k.contype, pg_get_constraintdef(k.oid) AS definition, k.convalidated, %s AS needs_code,
                        %s AS columns, %s AS parent_columns, n.nspname, c.relname, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred
                 FROM pg_constraint k LEFT JOIN pg_class c ON c.oid = k.confrelid LEFT JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE k.conrelid = %s AND k.contype IN ('c', 'f') AND k.conparentid = 0 ORDER BY k.conname""".formatted(NEEDS_CODE.formatted("pg_constraint", "k.oid"), columns.formatted("con"), columns.formatted("conf"), oids));
+                WHERE k.conrelid = %s AND k.contype IN ('c', 'f') AND k.conparentid = 0 ORDER BY k.conname""".formatted(
+                        NEEDS_CODE.formatted("pg_constraint", "k.oid"),
+                        columns.formatted("con"),
+                        columns.formatted("conf"),
+                        oids));
     }
 
     private boolean addConstraint(ResultSet row) throws SQLException {
         Table table = tableOf(row);
         String name = row.getString("conname");
         if (row.getString("contype").equals("f")) {
-            String extras = (row.getBoolean("condeferrable") ? " DEFERRABLE" : "") + (row.getBoolean("condeferred") ? " INITIALLY DEFERRED" : "") + (row.getBoolean("convalidated") ? "" : " NOT VALID");
-            return table.foreignKeys().add(new ForeignKey(name, texts(row, "columns"), new TableName(row.getString("nspname"), row.getString("relname")), texts(row, "parent_columns"), action(row.getString("confupdtype")), action(row.getString("confdeltype")), extras));
+            String extras = (row.getBoolean("condeferrable") ? " DEFERRABLE" : "")
+                    + (row.getBoolean("condeferred") ? " INITIALLY DEFERRED" : "")
+                    + (row.getBoolean("convalidated") ? "" : " NOT VALID");
+            return table.foreignKeys()
+                    .add(new ForeignKey(
+                            name,
+                            texts(row, "columns"),
+                            new TableName(row.getString("nspname"), row.getString("relname")),
+                            texts(row, "parent_columns"),
+                            action(row.getString("confupdtype")),
+                            action(row.getString("confdeltype")),
+                            extras));
         }
         if (row.getBoolean("needs_code") || !row.getBoolean("convalidated")) {
             return table.omissions().add("check " + name + ", which needs a routine or is not validated");

@@ -1,35 +1,34 @@
 package org.crossdock.connector.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.ArrayList;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.schema.Filler;
-import org.crossdock.spi.schema.ForeignKey;
-import org.crossdock.spi.schema.Index;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.crossdock.connector.jdbc.Names;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.Porting;
-import org.crossdock.spi.Problem;
-import org.crossdock.spi.data.RowFormat;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
-import java.util.stream.Stream;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.schema.ValueType.Kind;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.TableMapping;
-import org.crossdock.spi.schema.TableName;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.crossdock.spi.schema.ValueType;
-import static java.util.Objects.requireNonNull;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
-
-import org.crossdock.spi.schema.ValueType.Kind;
 
 /** Designs and checks PostgreSQL tables. */
 final class PgDesigner implements TableDesigner {
@@ -54,24 +53,67 @@ final class PgDesigner implements TableDesigner {
         ours.forEach(table -> names.claim(table.namespace(), "", table.name()));
         session.query(row -> names.claim(row.getString(1), "", row.getString(2)), """
                 SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace LEFT JOIN pg_index i ON i.indexrelid = c.oid
-                WHERE nspname = ANY (%s) AND coalesce(i.indrelid, c.oid) NOT IN %s""".formatted(SQL.array(ours.stream().map(TableName::namespace).distinct()), SQL.oids(ours)));
-        return tables.stream().map(table -> named(table.engine().equals(engine()) ? table : Porting.port(table, engine(), column -> port(table.name(), column, names)), names)).toList();
+                WHERE nspname = ANY (%s) AND coalesce(i.indrelid, c.oid) NOT IN %s""".formatted(
+                        SQL.array(ours.stream().map(TableName::namespace).distinct()), SQL.oids(ours)));
+        return tables.stream()
+                .map(table -> named(
+                        table.engine().equals(engine())
+                                ? table
+                                : Porting.port(table, engine(), column -> port(table.name(), column, names)),
+                        names))
+                .toList();
     }
 
     private static Column port(TableName table, Column column, Names names) {
         ValueType type = column.type();
         boolean enumerated = type.kind() == Kind.ENUM && type.labels().stream().allMatch(PgDesigner::fits);
-        String declaration = enumerated ? SQL.quote(new TableName(table.namespace(), names.claim(table.namespace(), "enum", table.name() + "_" + column.name()))) : PgTypes.declare(type);
-        boolean impossible = column.filler() instanceof Filler.Constant constant && (constant.text().contains("\0") || !type.isText() && IMPOSSIBLE_DATE.matcher(constant.text()).matches());
-        return new Column(column.name(), enumerated ? type : PgTypes.parse(declaration), declaration, column.nullable(), impossible ? Filler.NONE : column.filler(), "", column.comment());
+        String declaration = enumerated
+                ? SQL.quote(new TableName(
+                        table.namespace(), names.claim(table.namespace(), "enum", table.name() + "_" + column.name())))
+                : PgTypes.declare(type);
+        boolean impossible = column.filler() instanceof Filler.Constant constant
+                && (constant.text().contains("\0")
+                        || !type.isText()
+                                && IMPOSSIBLE_DATE.matcher(constant.text()).matches());
+        return new Column(
+                column.name(),
+                enumerated ? type : PgTypes.parse(declaration),
+                declaration,
+                column.nullable(),
+                impossible ? Filler.NONE : column.filler(),
+                "",
+                column.comment());
     }
 
     private static Table named(Table table, Names names) {
         TableName name = table.name();
-        List<Index> indexes = table.indexes().stream().map(index -> new Index(names.claim(name.namespace(), name.name(), index.name().equals("PRIMARY") ? name.name() + "_pkey" : index.name()), index.kind(), index.parts(), index.portable(), index.definition())).toList();
-        indexes.stream().filter(index -> index.kind() != Index.Kind.PLAIN).forEach(index -> names.claim(name.toString(), name.name(), index.name()));
-        List<ForeignKey> keys = table.foreignKeys().stream().map(key -> Porting.named(key, names.claim(name.toString(), name.name(), key.name()), key.extras())).toList();
-        return new Table(name, table.engine(), table.columns(), indexes, keys, table.checks(), "", table.comment(), table.omissions());
+        List<Index> indexes = table.indexes().stream()
+                .map(index -> new Index(
+                        names.claim(
+                                name.namespace(),
+                                name.name(),
+                                index.name().equals("PRIMARY") ? name.name() + "_pkey" : index.name()),
+                        index.kind(),
+                        index.parts(),
+                        index.portable(),
+                        index.definition()))
+                .toList();
+        indexes.stream()
+                .filter(index -> index.kind() != Index.Kind.PLAIN)
+                .forEach(index -> names.claim(name.toString(), name.name(), index.name()));
+        List<ForeignKey> keys = table.foreignKeys().stream()
+                .map(key -> Porting.named(key, names.claim(name.toString(), name.name(), key.name()), key.extras()))
+                .toList();
+        return new Table(
+                name,
+                table.engine(),
+                table.columns(),
+                indexes,
+                keys,
+                table.checks(),
+                "",
+                table.comment(),
+                table.omissions());
     }
 
     private static boolean fits(String name) {
@@ -80,35 +122,72 @@ final class PgDesigner implements TableDesigner {
 
     @Override
     public List<String> statements(Table table) {
-        return Stream.concat(table.columns().stream().filter(column -> PgDdl.enumeration(column).isPresent()).map(PgDdl::createEnumeration).distinct(), PgDdl.all(table).stream()).toList();
+        return Stream.concat(
+                        table.columns().stream()
+                                .filter(column -> PgDdl.enumeration(column).isPresent())
+                                .map(PgDdl::createEnumeration)
+                                .distinct(),
+                        PgDdl.all(table).stream())
+                .toList();
     }
 
     @Override
     public Optional<ValueType> typeOf(String declaration) {
-        return Optional.of(PgTypes.parse(declaration.strip().toLowerCase(Locale.ROOT))).filter(type -> type.kind() != Kind.OTHER);
+        return Optional.of(PgTypes.parse(declaration.strip().toLowerCase(Locale.ROOT)))
+                .filter(type -> type.kind() != Kind.OTHER);
     }
 
     @Override
     public List<Problem> check(List<TableMapping> tables, boolean streams) {
         List<Problem> problems = new ArrayList<>();
         List<Table> targets = tables.stream().map(TableMapping::target).toList();
-        targets.forEach(table -> problems.addAll(Porting.checkNames(table, PgDesigner::fits, name -> name, "63 bytes")));
+        targets.forEach(
+                table -> problems.addAll(Porting.checkNames(table, PgDesigner::fits, name -> name, "63 bytes")));
         String oids = SQL.oids(targets.stream().map(Table::name).toList());
-        List<Table> own = tables.stream().filter(table -> !table.adopted()).map(TableMapping::target).toList();
+        List<Table> own = tables.stream()
+                .filter(table -> !table.adopted())
+                .map(TableMapping::target)
+                .toList();
         if (session.test("SELECT current_setting('transaction_read_only')::boolean")) {
-            problems.add(new Problem(Problem.Code.SERVER_SETTING, "The target", "It is read-only.", "Name the primary server."));
+            problems.add(new Problem(
+                    Problem.Code.SERVER_SETTING, "The target", "It is read-only.", "Name the primary server."));
         }
         session.texts("SELECT oid::regclass FROM pg_class WHERE relkind NOT IN ('r', 'p') AND oid IN " + oids)
-                .forEach(name -> problems.add(new Problem(Problem.Code.SCHEMA, name, "The target has something of this name that is not a table.", "Drop it, or route the table to another name.")));
-        session.texts("SELECT c.oid::regclass FROM pg_class c, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) p WHERE NOT has_table_privilege(c.oid, p) AND c.oid IN " + oids + " GROUP BY 1")
-                .forEach(name -> problems.add(new Problem(Problem.Code.PRIVILEGE, name, "The user may not read and write this target table.", "Run GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + " TO the user.")));
+                .forEach(name -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        name,
+                        "The target has something of this name that is not a table.",
+                        "Drop it, or route the table to another name.")));
+        session.texts(
+                        "SELECT c.oid::regclass FROM pg_class c, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) p WHERE NOT has_table_privilege(c.oid, p) AND c.oid IN "
+                                + oids + " GROUP BY 1")
+                .forEach(name -> problems.add(new Problem(
+                        Problem.Code.PRIVILEGE,
+                        name,
+                        "The user may not read and write this target table.",
+                        "Run GRANT SELECT, INSERT, UPDATE, DELETE ON " + name + " TO the user.")));
         session.texts("""
                 SELECT s FROM unnest(%s) s LEFT JOIN pg_namespace n ON nspname = s
-                WHERE NOT coalesce(has_schema_privilege(n.oid, 'CREATE'), has_database_privilege(current_database(), 'CREATE'))""".formatted(SQL.array(Stream.concat(Stream.of(SqlStateStore.SCHEMA), own.stream().map(table -> table.name().namespace())).distinct())))
-                .forEach(schema -> problems.add(new Problem(Problem.Code.PRIVILEGE, "Schema " + schema, "The user may not create it, or tables in it, on the target.", "Grant CREATE on the schema, or on the database if the schema does not exist.")));
+                WHERE NOT coalesce(has_schema_privilege(n.oid, 'CREATE'), has_database_privilege(current_database(), 'CREATE'))""".formatted(SQL.array(Stream.concat(
+                                Stream.of(SqlStateStore.SCHEMA),
+                                own.stream().map(table -> table.name().namespace()))
+                        .distinct())))
+                .forEach(schema -> problems.add(new Problem(
+                        Problem.Code.PRIVILEGE,
+                        "Schema " + schema,
+                        "The user may not create it, or tables in it, on the target.",
+                        "Grant CREATE on the schema, or on the database if the schema does not exist.")));
         problems.addAll(missingTypes(own));
-        if ((streams && targets.stream().anyMatch(table -> !table.foreignKeys().isEmpty()) || session.test("SELECT EXISTS (SELECT FROM pg_trigger WHERE tgenabled = 'O' AND tgrelid IN " + oids + ")")) && !PgRowWriter.maySilenceTriggers(session)) {
-            problems.add(new Problem(Problem.Code.PRIVILEGE, "The target", "Its triggers and foreign keys must not act on migrated rows, and the user may not set session_replication_role.", "Run GRANT SET ON PARAMETER session_replication_role TO the user (PostgreSQL 15 and later), or use a superuser."));
+        if ((streams && targets.stream().anyMatch(table -> !table.foreignKeys().isEmpty())
+                        || session.test("SELECT EXISTS (SELECT FROM pg_trigger WHERE tgenabled = 'O' AND tgrelid IN "
+                                + oids + ")"))
+                && !PgRowWriter.maySilenceTriggers(session)) {
+            problems.add(
+                    new Problem(
+                            Problem.Code.PRIVILEGE,
+                            "The target",
+                            "Its triggers and foreign keys must not act on migrated rows, and the user may not set session_replication_role.",
+                            "Run GRANT SET ON PARAMETER session_replication_role TO the user (PostgreSQL 15 and later), or use a superuser."));
         }
         return problems;
     }
@@ -116,10 +195,21 @@ final class PgDesigner implements TableDesigner {
     private List<Problem> missingTypes(List<Table> tables) {
         Map<String, String> users = new LinkedHashMap<>();
         for (Table table : tables) {
-            table.columns().stream().filter(column -> column.type().kind() == Kind.OTHER && PgDdl.enumeration(column).isEmpty()).forEach(column -> users.putIfAbsent(column.declaration(), table.name() + ", column " + column.name()));
+            table.columns().stream()
+                    .filter(column -> column.type().kind() == Kind.OTHER
+                            && PgDdl.enumeration(column).isEmpty())
+                    .forEach(column ->
+                            users.putIfAbsent(column.declaration(), table.name() + ", column " + column.name()));
         }
-        return session.texts("SELECT t FROM unnest(" + SQL.array(users.keySet().stream()) + ") t WHERE to_regtype(t) IS NULL").stream()
-                .map(type -> new Problem(Problem.Code.SCHEMA, requireNonNull(users.get(type)), "The target has no type " + type + ".", "Create the type or its extension there, or give the column the type text with a column rule.")).toList();
+        return session
+                .texts("SELECT t FROM unnest(" + SQL.array(users.keySet().stream()) + ") t WHERE to_regtype(t) IS NULL")
+                .stream()
+                .map(type -> new Problem(
+                        Problem.Code.SCHEMA,
+                        requireNonNull(users.get(type)),
+                        "The target has no type " + type + ".",
+                        "Create the type or its extension there, or give the column the type text with a column rule."))
+                .toList();
     }
 
     @Override
@@ -132,8 +222,12 @@ final class PgDesigner implements TableDesigner {
     public RowFormat copyFormat(TableMapping table) {
         List<Column> from = table.source().stored();
         List<Column> to = table.target().stored();
-        boolean alike = table.source().engine().equals(engine()) && IntStream.range(0, from.size()).allMatch(i -> from.get(i).declaration().equals(to.get(i).declaration())
-                && (from.get(i).type().kind() == Kind.ENUM || !from.get(i).declaration().matches("(reg|aclitem|.*\\.).*")));
+        boolean alike = table.source().engine().equals(engine())
+                && IntStream.range(0, from.size())
+                        .allMatch(
+                                i -> from.get(i).declaration().equals(to.get(i).declaration())
+                                        && (from.get(i).type().kind() == Kind.ENUM
+                                                || !from.get(i).declaration().matches("(reg|aclitem|.*\\.).*")));
         return alike ? RowFormat.NATIVE : RowFormat.VALUES;
     }
 }

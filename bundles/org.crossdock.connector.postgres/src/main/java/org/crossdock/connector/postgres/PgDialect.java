@@ -1,18 +1,19 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.data.Bytes;
+import static java.util.stream.Collectors.joining;
+
 import java.util.Collection;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.data.Cursor;
-import org.crossdock.connector.jdbc.Dialect;
 import java.util.List;
 import java.util.stream.Stream;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.TableName;
+import org.crossdock.connector.jdbc.Dialect;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
-import static java.util.stream.Collectors.joining;
 
 /** PostgreSQL's SQL, with standard_conforming_strings on. */
 enum PgDialect implements Dialect {
@@ -55,13 +56,21 @@ enum PgDialect implements Dialect {
 
     @Override
     public String onDuplicate(List<String> key, List<String> others) {
-        return " ON CONFLICT (" + quote(key) + ") DO " + (others.isEmpty() ? "NOTHING" : others.stream().map(this::quote).map(name -> name + " = EXCLUDED." + name).collect(joining(", ", "UPDATE SET ", "")));
+        return " ON CONFLICT (" + quote(key) + ") DO "
+                + (others.isEmpty()
+                        ? "NOTHING"
+                        : others.stream()
+                                .map(this::quote)
+                                .map(name -> name + " = EXCLUDED." + name)
+                                .collect(joining(", ", "UPDATE SET ", "")));
     }
 
     /** A first row of NULLs, which matches nothing, gives the rest their types. */
     @Override
     public String rowList(TableName table, List<Column> columns) {
-        return columns.stream().map(column -> "(NULL::" + quote(table) + ")." + quote(column.name())).collect(joining(", ", "(VALUES (", "), "));
+        return columns.stream()
+                .map(column -> "(NULL::" + quote(table) + ")." + quote(column.name()))
+                .collect(joining(", ", "(VALUES (", "), "));
     }
 
     String regclass(TableName table) {
@@ -75,7 +84,8 @@ enum PgDialect implements Dialect {
 
     /** A subquery of the object ids of those of the tables that exist. */
     String oids(Collection<TableName> tables) {
-        return "(SELECT c.oid FROM unnest(" + array(tables.stream().map(TableName::namespace)) + ", " + array(tables.stream().map(TableName::name))
+        return "(SELECT c.oid FROM unnest(" + array(tables.stream().map(TableName::namespace)) + ", "
+                + array(tables.stream().map(TableName::name))
                 + ") w(s, t) JOIN pg_namespace n ON n.nspname = w.s JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = w.t)";
     }
 

@@ -1,23 +1,21 @@
 package org.crossdock.connector.postgres;
 
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
+import java.io.EOFException;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
+import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeSink;
-import java.time.Duration;
-import java.io.EOFException;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
 import org.crossdock.spi.source.Position;
-import java.sql.SQLException;
-import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.source.Subscription;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
-
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyDual;
-import org.postgresql.replication.LogSequenceNumber;
 
 /**
  * The replication protocol. The driver's own stream hides keepalives, which tell how far a quiet log has come. A request
@@ -40,19 +38,25 @@ final class PgFeed implements ChangeFeed {
     private long reached;
     private long lastReport = System.nanoTime() - IDLE_REPORT;
     private long lastPing = lastReport;
-private boolean answered = true;
+    private boolean answered = true;
 
     PgFeed(PgLink link, Subscription subscription, Position after) {
         session = link.openReplication();
         decoder = new PgOutput(link, subscription.tables());
         reached = PgChangeLog.lsn(after);
         acknowledged = reached;
-        long serverMillis = Long.parseLong(session.text("SELECT (extract(epoch FROM clock_timestamp() - '2000-01-01 00:00Z') * 1000)::bigint, set_config('search_path', '', false)"));
+        long serverMillis = Long.parseLong(
+                session.text(
+                        "SELECT (extract(epoch FROM clock_timestamp() - '2000-01-01 00:00Z') * 1000)::bigint, set_config('search_path', '', false)"));
         serverEpoch = System.currentTimeMillis() - serverMillis;
         copy = session.call(connection -> {
             connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
-            return connection.unwrap(PGConnection.class).getCopyAPI().copyDual("START_REPLICATION SLOT " + SQL.quote(subscription.name()) + " LOGICAL " + position(reached) + " (proto_version '1', publication_names " + SQL.literal(SQL.quote(subscription.name())) + ")");
-            
+            return connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyDual("START_REPLICATION SLOT " + SQL.quote(subscription.name()) + " LOGICAL "
+                            + position(reached) + " (proto_version '1', publication_names "
+                            + SQL.literal(SQL.quote(subscription.name())) + ")");
         });
     }
 
@@ -60,7 +64,11 @@ private boolean answered = true;
     public void read(ChangeSink sink) {
         ByteBuffer message = ByteBuffer.wrap(session.call(connection -> receive()));
         if (message.get() == 'w') {
-            decoder.decode(message.position(DATA_HEADER_BYTES), sink).ifPresent(commit -> report(sink, commit.end(), Math.max(1, System.currentTimeMillis() - serverEpoch - commit.micros() / 1000)));
+            decoder.decode(message.position(DATA_HEADER_BYTES), sink)
+                    .ifPresent(commit -> report(
+                            sink,
+                            commit.end(),
+                            Math.max(1, System.currentTimeMillis() - serverEpoch - commit.micros() / 1000)));
             return;
         }
         answered = true;
@@ -92,14 +100,24 @@ private boolean answered = true;
 
     /** Tells the server what it may discard, and asks for a keepalive. */
     private void ping() throws SQLException {
-long flushed = acknowledged;
-        byte[] status = new Bytes().put('r').putLong(flushed).putLong(flushed).putLong(flushed).putLong(0).put(1).toArray();
+        long flushed = acknowledged;
+        byte[] status = new Bytes()
+                .put('r')
+                .putLong(flushed)
+                .putLong(flushed)
+                .putLong(flushed)
+                .putLong(0)
+                .put(1)
+                .toArray();
         copy.writeToCopy(status, 0, status.length);
-        copy.flushCopy(); lastPing = System.nanoTime(); answered = false;
+        copy.flushCopy();
+        lastPing = System.nanoTime();
+        answered = false;
     }
 
     private static Position position(long lsn) {
-        return new Position(Long.toHexString(lsn >>> 32).toUpperCase(Locale.ROOT) + "/" + Integer.toHexString((int) lsn).toUpperCase(Locale.ROOT));
+        return new Position(Long.toHexString(lsn >>> 32).toUpperCase(Locale.ROOT) + "/"
+                + Integer.toHexString((int) lsn).toUpperCase(Locale.ROOT));
     }
 
     @Override

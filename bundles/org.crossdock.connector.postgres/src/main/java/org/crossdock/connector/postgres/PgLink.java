@@ -1,25 +1,26 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.Address;
-import org.crossdock.spi.Endpoint;
-import java.util.Objects;
-import org.crossdock.spi.Problem;
-import java.util.Properties;
-import java.sql.SQLException;
-import org.crossdock.spi.ServerIdentity;
-import org.crossdock.connector.jdbc.Session;
-import org.crossdock.connector.jdbc.Sessions;
-import java.util.Set;
-import org.crossdock.spi.Tls;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.Sessions;
+import org.crossdock.spi.Address;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.Tls;
 import org.postgresql.Driver;
 
 /** Logs in to one database. Every session prints and reads values the same way, whatever the server's defaults. */
 final class PgLink {
-    private static final int DEFAULT_PORT = 5432;
+    static final int USUAL_PORT = 5432;
+
     private static final int OLDEST_VERSION = 13;
     private static final String SETTINGS = """
             SELECT pg_catalog.set_config(name, value, false) FROM (VALUES
@@ -47,7 +48,11 @@ final class PgLink {
         int version = control.call(connection -> connection.getMetaData().getDatabaseMajorVersion());
         if (version < OLDEST_VERSION) {
             sessions.close();
-            throw sessions.problem(Problem.Code.SERVER_SETTING, "This is PostgreSQL " + version + ".", "Crossdock needs version " + OLDEST_VERSION + " or later.").exception();
+            throw sessions.problem(
+                            Problem.Code.SERVER_SETTING,
+                            "This is PostgreSQL " + version + ".",
+                            "Crossdock needs version " + OLDEST_VERSION + " or later.")
+                    .exception();
         }
         control.execute("SET search_path = ''");
     }
@@ -76,26 +81,36 @@ final class PgLink {
         properties.setProperty("gssEncMode", "disable");
         properties.setProperty("maxSendBufferSize", "65536");
         Tls.Mode mode = endpoint.tls().towards(address.host());
-        properties.setProperty("sslmode", mode == Tls.Mode.OFF ? "disable" : mode == Tls.Mode.VERIFY ? "verify-full" : "require");
+        properties.setProperty(
+                "sslmode", mode == Tls.Mode.OFF ? "disable" : mode == Tls.Mode.VERIFY ? "verify-full" : "require");
         if (mode == Tls.Mode.VERIFY) {
-            endpoint.tls().authority().ifPresentOrElse(file -> properties.setProperty("sslrootcert", file.toString()), () -> properties.setProperty("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory"));
+            endpoint.tls()
+                    .authority()
+                    .ifPresentOrElse(
+                            file -> properties.setProperty("sslrootcert", file.toString()),
+                            () -> properties.setProperty("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory"));
         }
-        String url = "jdbc:postgresql://" + address.host() + ":" + address.port().orElse(DEFAULT_PORT) + "/" + URLEncoder.encode(address.database(), UTF_8);
+        String url = "jdbc:postgresql://" + address.host() + ":"
+                + address.port().orElse(USUAL_PORT) + "/" + URLEncoder.encode(address.database(), UTF_8);
         Session session = sessions.open(() -> requireNonNull(new Driver().connect(url, properties)));
         session.execute(SETTINGS);
         return session;
     }
 
     ServerIdentity identity() {
-        return control.query(row -> new ServerIdentity(row.getString(1), row.getString(1) + "/" + row.getString(2)), """
+        return control.query(
+                        row -> new ServerIdentity(row.getString(1), row.getString(1) + "/" + row.getString(2)), """
                 SELECT system_identifier || '/' || (SELECT oid FROM pg_database WHERE datname = current_database()),
                        extract(epoch FROM pg_postmaster_start_time())
-                FROM pg_control_system()""").get(0);
+                FROM pg_control_system()""")
+                .get(0);
     }
 
     private static Problem.Code classify(SQLException error) {
         String state = Objects.toString(error.getSQLState(), "");
-        if (state.startsWith("28") || state.equals("3D000") || state.equals("08004") && String.valueOf(error.getMessage()).contains("password")) {
+        if (state.startsWith("28")
+                || state.equals("3D000")
+                || state.equals("08004") && String.valueOf(error.getMessage()).contains("password")) {
             return Problem.Code.LOGIN;
         }
         if (state.startsWith("08") || state.startsWith("57P")) {
@@ -104,6 +119,8 @@ final class PgLink {
         if (state.equals("42501")) {
             return Problem.Code.PRIVILEGE;
         }
-        return Set.of("40001", "40P01", "53300", "55006", "55P03").contains(state) ? Problem.Code.BUSY : Problem.Code.SERVER;
+        return Set.of("40001", "40P01", "53300", "55006", "55P03").contains(state)
+                ? Problem.Code.BUSY
+                : Problem.Code.SERVER;
     }
 }

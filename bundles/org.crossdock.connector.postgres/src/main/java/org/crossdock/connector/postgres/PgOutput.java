@@ -1,35 +1,33 @@
 package org.crossdock.connector.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.nio.ByteBuffer;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.source.Change;
-import org.crossdock.spi.source.ChangeSink;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.CrossdockException;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.crossdock.connector.jdbc.LogEvents;
 import java.util.Map;
 import java.util.Optional;
-import org.crossdock.spi.data.Rows;
 import java.util.Set;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.TableName;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.IntStream;
+import org.crossdock.connector.jdbc.LogEvents;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
-import static java.util.Objects.requireNonNull;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.Change;
+import org.crossdock.spi.source.ChangeSink;
 
 /** Decodes the messages of pgoutput, version 1. Partitions come under their own names, and count as their root. */
 final class PgOutput {
-    
 
     private final PgLink link;
     private final List<Table> tables;
@@ -85,7 +83,10 @@ final class PgOutput {
     private void relation(ByteBuffer message) {
         int oid = message.getInt();
         TableName name = new TableName(text(message), text(message));
-        int number = Optional.ofNullable(numbers.get(name)).or(() -> rootOf(oid).map(numbers::get)).orElseThrow(() -> LogEvents.unsupported(name.toString(), "The table was renamed, or is a partition that is gone."));
+        int number = Optional.ofNullable(numbers.get(name))
+                .or(() -> rootOf(oid).map(numbers::get))
+                .orElseThrow(() -> LogEvents.unsupported(
+                        name.toString(), "The table was renamed, or is a partition that is gone."));
         Table table = tables.get(number);
         message.get();
         List<String> names = new ArrayList<>();
@@ -94,23 +95,44 @@ final class PgOutput {
         for (int left = message.getShort(); left > 0; left--) {
             identity.set(names.size(), (message.get() & 1) != 0);
             names.add(text(message));
-            types.add("(" + Integer.toUnsignedString(message.getInt()) + "::oid, " + message.getInt() + ", " + types.size() + ")");
+            types.add("(" + Integer.toUnsignedString(message.getInt()) + "::oid, " + message.getInt() + ", "
+                    + types.size() + ")");
         }
         List<Column> columns = table.stored();
-        int[] logged = columns.stream().map(Column::name).mapToInt(names::indexOf).toArray();
+        int[] logged =
+                columns.stream().map(Column::name).mapToInt(names::indexOf).toArray();
         // A domain is declared as its base type, so the log's type says nothing about it.
-        List<String> declared = link.control.texts("SELECT CASE WHEN typtype <> 'd' THEN format_type(t.oid, modifier) END FROM (VALUES " + String.join(", ", types) + ") v(id, modifier, place) LEFT JOIN pg_type t ON t.oid = id ORDER BY place");
-        if (names.size() != logged.length || IntStream.range(0, logged.length).anyMatch(i -> logged[i] < 0 || !Set.of("", columns.get(i).declaration()).contains(declared.get(logged[i])))) {
-            throw LogEvents.unsupported(table.name().toString(), "Its columns were changed on the source, and schema changes are not carried over.");
+        List<String> declared =
+                link.control.texts("SELECT CASE WHEN typtype <> 'd' THEN format_type(t.oid, modifier) END FROM (VALUES "
+                        + String.join(", ", types)
+                        + ") v(id, modifier, place) LEFT JOIN pg_type t ON t.oid = id ORDER BY place");
+        if (names.size() != logged.length
+                || IntStream.range(0, logged.length)
+                        .anyMatch(i -> logged[i] < 0
+                                || !Set.of("", columns.get(i).declaration()).contains(declared.get(logged[i])))) {
+            throw LogEvents.unsupported(
+                    table.name().toString(),
+                    "Its columns were changed on the source, and schema changes are not carried over.");
         }
-        if (!Arrays.stream(table.key().isEmpty() ? IntStream.range(0, logged.length).toArray() : table.places(table.key())).allMatch(place -> identity.get(logged[place]))) {
+        if (!Arrays.stream(
+                        table.key().isEmpty()
+                                ? IntStream.range(0, logged.length).toArray()
+                                : table.places(table.key()))
+                .allMatch(place -> identity.get(logged[place]))) {
             identity.clear();
         }
         relations.put(oid, new Relation(number, table, columns, logged, identity));
     }
 
     private Optional<TableName> rootOf(int oid) {
-        return link.control.query(found -> new TableName(found.getString(1), found.getString(2)), "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = pg_partition_root(" + Integer.toUnsignedString(oid) + "::oid)").stream().findFirst();
+        return link
+                .control
+                .query(
+                        found -> new TableName(found.getString(1), found.getString(2)),
+                        "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = pg_partition_root("
+                                + Integer.toUnsignedString(oid) + "::oid)")
+                .stream()
+                .findFirst();
     }
 
     private Change change(char type, Relation relation, ByteBuffer message) {
@@ -119,7 +141,8 @@ final class PgOutput {
             return new Change.Insert(tuple(relation, message, false));
         }
         if (relation.identity().isEmpty()) {
-            throw LogEvents.unsupported(relation.table().name().toString(), "Its replica identity no longer identifies its rows.");
+            throw LogEvents.unsupported(
+                    relation.table().name().toString(), "Its replica identity no longer identifies its rows.");
         }
         byte[] first = tuple(relation, message, image == 'K');
         if (type == 'D') {
@@ -152,9 +175,15 @@ final class PgOutput {
             } else {
                 int from = at + 1 + Integer.BYTES;
                 try {
-                    ValueText.parse(relation.columns().get(place).type(), message.array(), from, from + message.getInt(at + 1), row);
+                    ValueText.parse(
+                            relation.columns().get(place).type(),
+                            message.array(),
+                            from,
+                            from + message.getInt(at + 1),
+                            row);
                 } catch (UnfitValue unfit) {
-                    throw unfit.at(relation.table(), row.toArray(), relation.columns().get(place));
+                    throw unfit.at(
+                            relation.table(), row.toArray(), relation.columns().get(place));
                 }
             }
         }
@@ -170,8 +199,12 @@ final class PgOutput {
         }
         parts.forEach((number, truncated) -> {
             Table table = tables.get(number);
-            if (PgCatalog.isPartitioned(table) && link.control.test("SELECT count(*) <> " + truncated + " FROM pg_partition_tree(" + SQL.regclass(table.name()) + ") WHERE isleaf")) {
-                throw LogEvents.unsupported(table.name().toString(), "Some of its partitions were truncated, and the log does not say which rows they held.");
+            if (PgCatalog.isPartitioned(table)
+                    && link.control.test("SELECT count(*) <> " + truncated + " FROM pg_partition_tree("
+                            + SQL.regclass(table.name()) + ") WHERE isleaf")) {
+                throw LogEvents.unsupported(
+                        table.name().toString(),
+                        "Some of its partitions were truncated, and the log does not say which rows they held.");
             }
             sink.change(number, new Change.Truncate());
         });
@@ -185,6 +218,4 @@ final class PgOutput {
         }
         return new String(message.array(), start, length, UTF_8);
     }
-
-    
 }

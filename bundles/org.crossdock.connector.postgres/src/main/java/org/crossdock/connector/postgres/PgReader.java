@@ -1,24 +1,23 @@
 package org.crossdock.connector.postgres;
 
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.Arrays;
-import org.crossdock.connector.jdbc.Batcher;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.crossdock.connector.jdbc.Batcher;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.SqlSnapshotReader;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
-import org.crossdock.connector.jdbc.Session;
-import org.crossdock.connector.jdbc.SqlSnapshotReader;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
-
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
@@ -38,12 +37,17 @@ final class PgReader extends SqlSnapshotReader {
 
     @Override
     protected List<String> splitKeyless(Table table, long estimatedRows, long chunkRows) {
-        if (PgCatalog.isPartitioned(table) || session.call(connection -> connection.getMetaData().getDatabaseMajorVersion()) < FIRST_WITH_PAGE_RANGES) {
+        if (PgCatalog.isPartitioned(table)
+                || session.call(connection -> connection.getMetaData().getDatabaseMajorVersion())
+                        < FIRST_WITH_PAGE_RANGES) {
             return List.of();
         }
-        long pages = Long.parseLong(session.text("SELECT pg_relation_size(" + SQL.regclass(table.name()) + ") / current_setting('block_size')::int"));
+        long pages = Long.parseLong(session.text(
+                "SELECT pg_relation_size(" + SQL.regclass(table.name()) + ") / current_setting('block_size')::int"));
         long step = Math.max(1, (long) ((double) pages * chunkRows / Math.max(estimatedRows, pages * 32 + 1)));
-        return LongStream.iterate(step, page -> page < pages, page -> page + step).mapToObj(page -> "(" + page + ",0)").toList();
+        return LongStream.iterate(step, page -> page < pages, page -> page + step)
+                .mapToObj(page -> "(" + page + ",0)")
+                .toList();
     }
 
     @Override
@@ -52,9 +56,10 @@ final class PgReader extends SqlSnapshotReader {
     }
 
     @Override
-    protected void select(Table table, String clauses, RowFormat format, RowSink sink) {
+    protected void select(Table table, Bytes clauses, RowFormat format, RowSink sink) {
         List<Column> columns = table.stored();
-        String sql = "COPY (SELECT " + SQL.columnList(columns) + " FROM " + SQL.only(table) + clauses + ") TO STDOUT" + (format == RowFormat.NATIVE ? " (FORMAT binary)" : "");
+        String sql = "COPY (SELECT " + SQL.columnList(columns) + " FROM " + SQL.only(table) + clauses + ") TO STDOUT"
+                + (format == RowFormat.NATIVE ? " (FORMAT binary)" : "");
         Batcher batcher = new Batcher(rows, sink);
         session.call(connection -> {
             CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
@@ -78,8 +83,15 @@ final class PgReader extends SqlSnapshotReader {
 
     /** To an older snapshot, a table that was truncated or rewritten looks empty. */
     private void requireNotRewritten(TableName table) {
-        if (session.test("SELECT count(*) = 0 OR bool_or(relfilenode <> pg_relation_filenode(oid)) FROM pg_class WHERE oid = ANY (ARRAY(SELECT relid FROM pg_partition_tree(%1$s)) || %1$s)".formatted(SQL.regclass(table)))) {
-            throw new Problem(Problem.Code.BUSY, table.toString(), "It was truncated or rewritten after the copy's snapshot was taken.", "Run the task again; it goes on from a new snapshot.").exception();
+        if (session.test(
+                "SELECT count(*) = 0 OR bool_or(relfilenode <> pg_relation_filenode(oid)) FROM pg_class WHERE oid = ANY (ARRAY(SELECT relid FROM pg_partition_tree(%1$s)) || %1$s)"
+                        .formatted(SQL.regclass(table)))) {
+            throw new Problem(
+                            Problem.Code.BUSY,
+                            table.toString(),
+                            "It was truncated or rewritten after the copy's snapshot was taken.",
+                            "Run the task again; it goes on from a new snapshot.")
+                    .exception();
         }
     }
 

@@ -1,28 +1,27 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.data.Cursor;
-import java.util.stream.IntStream;
-import org.crossdock.spi.target.Lease;
+import static java.util.stream.Collectors.joining;
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.crossdock.spi.Problem;
-import org.crossdock.spi.data.RowFormat;
+import java.util.stream.IntStream;
 import org.crossdock.connector.jdbc.RowLiterals;
-import org.crossdock.spi.data.Rows;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlRowWriter;
 import org.crossdock.connector.jdbc.SqlStateStore;
-import org.crossdock.spi.target.TableMapping;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
-import static java.util.stream.Collectors.joining;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
-
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.TableMapping;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 import org.postgresql.util.PSQLException;
@@ -30,7 +29,8 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Inserts by COPY, one for each batch, so that the batch is at hand to name a row that the server refuses. */
 final class PgRowWriter extends SqlRowWriter {
-    private static final Pattern CULPRIT = Pattern.compile("COPY .*?, line (\\d+)(?:, column (.*?)(?:: \".*)?)?$", Pattern.MULTILINE);
+    private static final Pattern CULPRIT =
+            Pattern.compile("COPY .*?, line (\\d+)(?:, column (.*?)(?:: \".*)?)?$", Pattern.MULTILINE);
     private static final int MESSAGE_BYTES = 60 << 10;
 
     private final Bytes data = new Bytes();
@@ -71,9 +71,18 @@ final class PgRowWriter extends SqlRowWriter {
             encoder.encode(rows, data);
         }
         try {
-            long taken = copy("COPY " + SQL.quote(table.target().name()) + " (" + SQL.columnList(table.target().stored()) + ") FROM STDIN" + (binary ? " (FORMAT binary)" : ""), binary ? data.putShort(-1) : data);
+            long taken = copy(
+                    "COPY " + SQL.quote(table.target().name()) + " ("
+                            + SQL.columnList(table.target().stored()) + ") FROM STDIN"
+                            + (binary ? " (FORMAT binary)" : ""),
+                    binary ? data.putShort(-1) : data);
             if (taken != count) {
-                throw new Problem(Problem.Code.SERVER, table.target().name().toString(), "The target kept " + taken + " of " + count + " rows.", "Remove the trigger that filters them, and run the task again.").exception();
+                throw new Problem(
+                                Problem.Code.SERVER,
+                                table.target().name().toString(),
+                                "The target kept " + taken + " of " + count + " rows.",
+                                "Remove the trigger that filters them, and run the task again.")
+                        .exception();
             }
         } catch (CrossdockException failure) {
             throw blame(table, format, rows, failure);
@@ -91,24 +100,40 @@ final class PgRowWriter extends SqlRowWriter {
         });
     }
 
-    private static CrossdockException blame(TableMapping table, RowFormat format, Bytes rows, CrossdockException failure) {
+    private static CrossdockException blame(
+            TableMapping table, RowFormat format, Bytes rows, CrossdockException failure) {
         Optional<ServerErrorMessage> refusal = refusal(failure);
         if (refusal.isEmpty()) {
             return failure;
         }
-        String said = refusal.get().getMessage() + "." + (refusal.get().getDetail() == null ? "" : " " + refusal.get().getDetail());
+        String said = refusal.get().getMessage() + "."
+                + (refusal.get().getDetail() == null ? "" : " " + refusal.get().getDetail());
         Matcher culprit = CULPRIT.matcher(String.valueOf(refusal.get().getWhere()));
         if (format == RowFormat.NATIVE || !culprit.find()) {
-            return UnfitValue.problem(table.source().name().toString(), "The target cannot take a row: " + said).exception(failure);
+            return UnfitValue.problem(table.source().name().toString(), "The target cannot take a row: " + said)
+                    .exception(failure);
         }
         int width = table.source().stored().size();
-        byte[] row = Rows.rowAt(rows.array(), new Cursor(rows).skip((Integer.parseInt(culprit.group(1)) - 1) * width).end(), width);
-        return new RowLiterals(SQL, table).refused(row, Optional.ofNullable(culprit.group(2)).or(() -> Optional.ofNullable(refusal.get().getColumn())), said);
+        byte[] row = Rows.rowAt(
+                rows.array(),
+                new Cursor(rows)
+                        .skip((Integer.parseInt(culprit.group(1)) - 1) * width)
+                        .end(),
+                width);
+        return new RowLiterals(SQL, table)
+                .refused(
+                        row,
+                        Optional.ofNullable(culprit.group(2))
+                                .or(() -> Optional.ofNullable(refusal.get().getColumn())),
+                        said);
     }
 
     /** The server's message, if it is about a value or a constraint. */
     private static Optional<ServerErrorMessage> refusal(CrossdockException failure) {
-        return Session.origin(failure).filter(error -> error instanceof PSQLException && String.valueOf(error.getSQLState()).matches("2[23].*")).map(error -> ((PSQLException) error).getServerErrorMessage());
+        return Session.origin(failure)
+                .filter(error -> error instanceof PSQLException
+                        && String.valueOf(error.getSQLState()).matches("2[23].*"))
+                .map(error -> ((PSQLException) error).getServerErrorMessage());
     }
 
     @Override
@@ -124,7 +149,11 @@ final class PgRowWriter extends SqlRowWriter {
             if (refusal(failure).isPresent() && !rows.isEmpty() && rows.stream().allMatch(Rows::isWhole)) {
                 // Only COPY tells the row and the column, so let it fail on the same rows. This is never committed.
                 session.execute("ROLLBACK; BEGIN");
-                delete(table, rows.stream().map(row -> Rows.project(row, table.keyPlaces())).toList());
+                delete(
+                        table,
+                        rows.stream()
+                                .map(row -> Rows.project(row, table.keyPlaces()))
+                                .toList());
                 insert(table, RowFormat.VALUES, Rows.join(rows), rows.size());
             }
             throw failure;
@@ -135,11 +164,15 @@ final class PgRowWriter extends SqlRowWriter {
     @Override
     protected long deleteCopies(TableMapping table, List<byte[]> rows) {
         List<Column> columns = table.target().stored();
-        String typed = IntStream.range(0, columns.size()).mapToObj(i -> "column" + (i + 1) + "::" + columns.get(i).declaration()).collect(joining(", "));
-        String stored = columns.stream().map(column -> "t." + SQL.quote(column.name())).collect(joining(", "));
+        String typed = IntStream.range(0, columns.size())
+                .mapToObj(i -> "column" + (i + 1) + "::" + columns.get(i).declaration())
+                .collect(joining(", "));
+        String stored =
+                columns.stream().map(column -> "t." + SQL.quote(column.name())).collect(joining(", "));
         Bytes values = new Bytes();
         new RowLiterals(SQL, table).list(rows, values);
-        return session.execute("""
+        return session.execute(
+                """
                 WITH gone AS (SELECT ROW(%s)::text COLLATE "C" AS image, count(*) AS copies FROM (VALUES %s) v GROUP BY 1),
                 found AS (SELECT t.tableoid AS part, t.ctid AS place, copies, row_number() OVER (PARTITION BY image) AS copy
                           FROM %s t JOIN gone ON ROW(%s)::text COLLATE "C" = image)

@@ -1,21 +1,21 @@
 package org.crossdock.connector.postgres;
 
+import static org.crossdock.connector.postgres.PgDialect.SQL;
+
 import java.util.ArrayList;
-import org.crossdock.spi.source.ChangeLog;
 import java.util.List;
-import org.crossdock.spi.Problem;
-import org.crossdock.spi.ServerIdentity;
+import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SessionSnapshot;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.ChangeLog;
 import org.crossdock.spi.source.Snapshot;
 import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.source.Source;
-import org.crossdock.connector.jdbc.SqlServer;
-import java.util.stream.Stream;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.TableName;
-
-import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 /** A PostgreSQL database that is read. */
 final class PgSource extends SqlServer implements Source {
@@ -36,10 +36,33 @@ final class PgSource extends SqlServer implements Source {
         List<TableName> names = tables.stream().map(Table::name).toList();
         List<Problem> problems = new ArrayList<>();
         String ours = "SELECT oid::regclass FROM pg_class WHERE oid IN " + SQL.oids(names);
-        Stream.concat(control.texts(ours + " AND NOT (has_table_privilege(oid, 'SELECT') AND has_schema_privilege(relnamespace, 'USAGE'))").stream(), PgCatalog.sequences(control, names).stream().filter(sequence -> !sequence.readable()).map(PgCatalog.Sequence::name))
-                .forEach(name -> problems.add(new Problem(Problem.Code.PRIVILEGE, name, "The user may not read it.", "Grant USAGE on its schema, and run GRANT SELECT ON " + name + " TO the user.")));
-        control.texts(ours + " AND row_security_active(oid)").forEach(name -> problems.add(new Problem(Problem.Code.PRIVILEGE, name, "Row security would hide some of its rows from the user.", "Give the user BYPASSRLS.")));
-        tables.stream().filter(table -> table.stored().isEmpty()).forEach(table -> problems.add(new Problem(Problem.Code.SCHEMA, table.name().toString(), "The table has no columns to copy.", "Exclude it.")));
+        Stream.concat(
+                        control
+                                .texts(
+                                        ours
+                                                + " AND NOT (has_table_privilege(oid, 'SELECT') AND has_schema_privilege(relnamespace, 'USAGE'))")
+                                .stream(),
+                        PgCatalog.sequences(control, names).stream()
+                                .filter(sequence -> !sequence.readable())
+                                .map(PgCatalog.Sequence::name))
+                .forEach(name -> problems.add(new Problem(
+                        Problem.Code.PRIVILEGE,
+                        name,
+                        "The user may not read it.",
+                        "Grant USAGE on its schema, and run GRANT SELECT ON " + name + " TO the user.")));
+        control.texts(ours + " AND row_security_active(oid)")
+                .forEach(name -> problems.add(new Problem(
+                        Problem.Code.PRIVILEGE,
+                        name,
+                        "Row security would hide some of its rows from the user.",
+                        "Give the user BYPASSRLS.")));
+        tables.stream()
+                .filter(table -> table.stored().isEmpty())
+                .forEach(table -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.name().toString(),
+                        "The table has no columns to copy.",
+                        "Exclude it.")));
         return problems;
     }
 
@@ -55,8 +78,11 @@ final class PgSource extends SqlServer implements Source {
     static Snapshot share(PgLink link, String snapshot, int readers) {
         List<Session> sessions = Stream.generate(link::open).limit(readers).toList();
         // The search path decides how some values print, and must be the same as the stream's.
-        sessions.forEach(session -> session.execute("SET search_path = ''; SET max_parallel_workers_per_gather = 0; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT " + SQL.literal(snapshot)));
-        return new SessionSnapshot(sessions, sessions.stream().<SnapshotReader>map(PgReader::new).toList());
+        sessions.forEach(session -> session.execute(
+                "SET search_path = ''; SET max_parallel_workers_per_gather = 0; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT "
+                        + SQL.literal(snapshot)));
+        return new SessionSnapshot(
+                sessions, sessions.stream().<SnapshotReader>map(PgReader::new).toList());
     }
 
     @Override

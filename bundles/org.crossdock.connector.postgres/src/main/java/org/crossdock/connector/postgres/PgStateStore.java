@@ -1,8 +1,8 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.CrossdockException;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
+import org.crossdock.spi.CrossdockException;
 
 /** The state's tables, and an advisory lock. */
 final class PgStateStore extends SqlStateStore {
@@ -13,10 +13,13 @@ final class PgStateStore extends SqlStateStore {
     @Override
     public synchronized boolean tryLock() {
         try {
-            session.execute("BEGIN; SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s'; SELECT pg_advisory_lock(" + lockId() + "); COMMIT");
+            session.execute("BEGIN; SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s'; SELECT pg_advisory_lock("
+                    + lockId() + "); COMMIT");
             return true;
         } catch (CrossdockException failure) {
-            Session.origin(failure).filter(error -> "55P03".equals(error.getSQLState())).orElseThrow(() -> failure);
+            Session.origin(failure)
+                    .filter(error -> "55P03".equals(error.getSQLState()))
+                    .orElseThrow(() -> failure);
             session.execute("ROLLBACK");
             return false;
         }
@@ -24,7 +27,9 @@ final class PgStateStore extends SqlStateStore {
 
     @Override
     public synchronized boolean isLocked() {
-        return session.test("SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND locktype = 'advisory' AND granted AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = " + lockId() + ")");
+        return session.test(
+                "SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND locktype = 'advisory' AND granted AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = "
+                        + lockId() + ")");
     }
 
     @Override

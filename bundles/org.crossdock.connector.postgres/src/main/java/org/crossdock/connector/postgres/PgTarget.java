@@ -1,12 +1,12 @@
 package org.crossdock.connector.postgres;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.crossdock.spi.target.Lease;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.SchemaWriter;
-import org.crossdock.spi.ServerIdentity;
-import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.Target;
 

@@ -1,16 +1,16 @@
 package org.crossdock.connector.postgres;
 
-import java.util.regex.Matcher;
 import java.util.OptionalInt;
-import java.util.regex.Pattern;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.crossdock.spi.schema.ValueType;
-
 import org.crossdock.spi.schema.ValueType.Kind;
 
 /** PostgreSQL's types in the logical model, and back. */
 final class PgTypes {
-    private static final Pattern DECLARATION = Pattern.compile("([a-z][a-z0-9 ]*?) ?(?:\\((\\d{1,8})(?:, ?(\\d{1,4}))?\\))?( with(?:out)? time zone)?");
+    private static final Pattern DECLARATION =
+            Pattern.compile("([a-z][a-z0-9 ]*?) ?(?:\\((\\d{1,8})(?:, ?(\\d{1,4}))?\\))?( with(?:out)? time zone)?");
     private static final int MICROS = 6;
 
     private PgTypes() {}
@@ -21,14 +21,17 @@ final class PgTypes {
         if (!parts.matches()) {
             return ValueType.of(Kind.OTHER);
         }
-        OptionalInt given = parts.group(2) == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(parts.group(2)));
+        OptionalInt given =
+                parts.group(2) == null ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(parts.group(2)));
         boolean zoned = " with time zone".equals(parts.group(4));
         return switch (parts.group(1)) {
             case "boolean", "bool" -> ValueType.of(Kind.BOOLEAN);
             case "smallint", "int2" -> ValueType.of(Kind.INTEGER, 2, 0);
             case "integer", "int", "int4" -> ValueType.of(Kind.INTEGER, 4, 0);
             case "bigint", "int8" -> ValueType.of(Kind.INTEGER, 8, 0);
-            case "numeric", "decimal" -> ValueType.of(Kind.DECIMAL, given.orElse(0), parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)));
+            case "numeric", "decimal" ->
+                ValueType.of(
+                        Kind.DECIMAL, given.orElse(0), parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)));
             case "real", "float4" -> ValueType.of(Kind.FLOAT, 4, 0);
             case "double precision", "float8" -> ValueType.of(Kind.FLOAT, 8, 0);
             case "text", "character varying", "varchar" -> ValueType.of(Kind.TEXT, given.orElse(0), 0);

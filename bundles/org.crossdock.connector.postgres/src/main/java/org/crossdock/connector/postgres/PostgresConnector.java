@@ -1,12 +1,12 @@
 package org.crossdock.connector.postgres;
 
+import java.util.List;
 import org.crossdock.spi.Browser;
-import org.osgi.service.component.annotations.Component;
 import org.crossdock.spi.Connector;
 import org.crossdock.spi.Endpoint;
-import java.util.List;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
+import org.osgi.service.component.annotations.Component;
 
 /** Serves postgresql:// URLs. */
 @Component
@@ -16,6 +16,11 @@ public final class PostgresConnector implements Connector {
     @Override
     public List<String> schemes() {
         return List.of(ENGINE, "postgres");
+    }
+
+    @Override
+    public int usualPort() {
+        return PgLink.USUAL_PORT;
     }
 
     @Override

@@ -37,7 +37,7 @@ final class Reconciler {
 
     private final Lane lane;
     private final Position from;
-    
+
     private final Cascades cascades;
     private final List<int[]> keyPlaces;
 
@@ -46,7 +46,7 @@ final class Reconciler {
 
     private Position to;
 
-Reconciler(Lane lane, Position from, Position to) {
+    Reconciler(Lane lane, Position from, Position to) {
         this.lane = lane;
         this.from = from;
         this.to = to;
@@ -62,7 +62,8 @@ Reconciler(Lane lane, Position from, Position to) {
                 .forEach(whole::add);
         try (RowWriter writer = lane.openRowWriter()) {
             // The second scan must go as far as this one went, to bring back every row that it deleted.
-to = scan(whole, (table, keys) -> { writer.apply(table.mapping(), new Write.DeleteKeys(keys));
+            to = scan(whole, (table, keys) -> {
+                writer.apply(table.mapping(), new Write.DeleteKeys(keys));
                 writer.commit(Map.of());
             });
         }
@@ -73,7 +74,8 @@ to = scan(whole, (table, keys) -> { writer.apply(table.mapping(), new Write.Dele
 
     void reloadChanged(SnapshotReader reader) {
         try (RowWriter writer = lane.openRowWriter()) {
-            scan(new HashSet<>(), (table, keys) -> { int width = table.kept().length;
+            scan(new HashSet<>(), (table, keys) -> {
+                int width = table.kept().length;
                 Fold fold = Fold.of(table.mapping(), false);
                 for (int first = 0; first < keys.size(); first += LOOK_UP_KEYS) {
                     lane.halt().check();
@@ -97,7 +99,7 @@ to = scan(whole, (table, keys) -> { writer.apply(table.mapping(), new Write.Dele
     }
 
     /** Hands over the changed keys, notes the tables whose changes have none, and returns how far it read. */
-private Position scan(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
+    private Position scan(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
         Comparator<Position> order = lane.log().order();
         Keys keys = new Keys(unnamed, action);
         if (order.compare(from, to) < 0) {
@@ -109,16 +111,19 @@ private Position scan(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> 
                 }
             }
         }
-        keys.flush(); return keys.reached; }
+        keys.flush();
+        return keys.reached;
+    }
 
     private final class Keys implements ChangeSink {
         private final BiConsumer<TablePlan, List<byte[]>> action;
         private final Map<Integer, Set<ByteBuffer>> changed = new HashMap<>();
         private final Set<Integer> unnamed;
-private Position reached = from;
+        private Position reached = from;
         private long bytes;
 
-        Keys(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) { this.unnamed = unnamed;
+        Keys(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
+            this.unnamed = unnamed;
             this.action = action;
         }
 

@@ -226,8 +226,12 @@ public final class Planner {
         for (Column column : wanted.columns()) {
             Column match = column.filler() instanceof Filler.Computed ? column : actual.get(column.name());
             if (column.filler() instanceof Filler.Computed && actual.containsKey(column.name())) {
- problems.add(new Problem(Problem.Code.SCHEMA, found.name() + ", column " + column.name(), "The source computes this column and the target table does not, so it would stay empty.", "Make it a generated column, or drop the table so that Crossdock creates it."));
- } else if (match == null) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        found.name() + ", column " + column.name(),
+                        "The source computes this column and the target table does not, so it would stay empty.",
+                        "Make it a generated column, or drop the table so that Crossdock creates it."));
+            } else if (match == null) {
                 problems.add(
                         new Problem(
                                 Problem.Code.SCHEMA,

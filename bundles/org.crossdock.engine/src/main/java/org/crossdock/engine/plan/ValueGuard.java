@@ -1,7 +1,6 @@
 package org.crossdock.engine.plan;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -9,6 +8,7 @@ import java.util.function.Predicate;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Moments;
+import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
 import org.crossdock.spi.schema.Column;
@@ -72,7 +72,8 @@ public final class ValueGuard {
             case ENUM -> when(from.isText(), value -> to.labels().contains(value.asText()));
             case UUID ->
                 when(from.isText(), value -> value.asText().matches("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"));
-            case BYTES -> when(given == Kind.BYTES && from.labels().equals(to.labels()), value -> value.length() == to.size());
+            case BYTES ->
+                when(given == Kind.BYTES && from.labels().equals(to.labels()), value -> value.length() == to.size());
             case DATE -> when(given == Kind.DATETIME, value -> Moments.timeOf(value) == 0);
             case DATETIME, INSTANT ->
                 when(

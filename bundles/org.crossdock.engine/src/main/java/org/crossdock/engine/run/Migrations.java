@@ -155,7 +155,13 @@ public final class Migrations implements Engine {
 
     @Override
     public Browser browse(Endpoint endpoint) {
-        return Servers.connectorFor(connectors, endpoint.address()).openBrowser(endpoint);
+        Servers servers = new Servers(connectors, server -> endpoint);
+        try {
+            return new TunnelledBrowser(servers.open(endpoint, Connector::openBrowser), servers);
+        } catch (RuntimeException failure) {
+            servers.close();
+            throw failure;
+        }
     }
 
     @Override

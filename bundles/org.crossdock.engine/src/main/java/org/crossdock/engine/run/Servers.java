@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.crossdock.spi.Address;
 import org.crossdock.spi.Connector;
@@ -16,12 +17,13 @@ import org.crossdock.spi.target.Target;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
+import org.crossdock.tunnel.Tunnel;
 
-/** Opens a task's servers, and closes them all at once from any thread. */
+/** Opens a task's servers and their tunnels, and closes them all at once from any thread. */
 final class Servers implements AutoCloseable {
     private final List<Connector> connectors;
     private final Function<ServerSpec, Endpoint> endpoints;
-    private final Deque<Server> open = new ArrayDeque<>();
+    private final Deque<Runnable> closings = new ArrayDeque<>();
     private boolean closed;
 
     Servers(List<Connector> connectors, Function<ServerSpec, Endpoint> endpoints) {
@@ -29,7 +31,28 @@ final class Servers implements AutoCloseable {
         this.endpoints = endpoints;
     }
 
-    static Connector connectorFor(List<Connector> connectors, Address address) {
+    Source source(SourceSpec source) {
+        return open(endpoints.apply(source.server()), Connector::openSource);
+    }
+
+    Target target(Task task) {
+        return open(endpoints.apply(task.target()), Connector::openTarget);
+    }
+
+    <S extends Server> S open(Endpoint endpoint, BiFunction<Connector, Endpoint, S> opening) {
+        Connector connector = connectorFor(endpoint.address());
+        Endpoint near = endpoint;
+        if (endpoint.tunnel().isPresent()) {
+            Tunnel tunnel = Tunnel.open(endpoint, connector.usualPort());
+            closeLater(tunnel::close);
+            near = tunnel.endpoint();
+        }
+        S server = opening.apply(connector, near);
+        closeLater(server::close);
+        return server;
+    }
+
+    private Connector connectorFor(Address address) {
         return connectors.stream()
                 .filter(connector -> connector.schemes().contains(address.scheme()))
                 .findFirst()
@@ -45,21 +68,12 @@ final class Servers implements AutoCloseable {
                         .exception());
     }
 
-    Source source(SourceSpec source) {
-        return keep(connectorFor(connectors, source.server().address()).openSource(endpoints.apply(source.server())));
-    }
-
-    Target target(Task task) {
-        return keep(connectorFor(connectors, task.target().address()).openTarget(endpoints.apply(task.target())));
-    }
-
-    private synchronized <S extends Server> S keep(S server) {
+    private synchronized void closeLater(Runnable closing) {
         if (closed) {
-            server.close();
+            closing.run();
             throw new CancellationException();
         }
-        open.push(server);
-        return server;
+        closings.push(closing);
     }
 
     /** Takes the task's lock, which is held until the target is closed. */
@@ -79,7 +93,7 @@ final class Servers implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
-        open.forEach(Server::close);
-        open.clear();
+        closings.forEach(Runnable::run);
+        closings.clear();
     }
 }

@@ -2,6 +2,9 @@ package org.crossdock.spi.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+import java.util.List;
+
 /**
  * Writes rows. A row is its values one after another, each a four-byte length and that many bytes, laid out as its
  * {@code ValueType.Kind} says. Equal values have equal bytes, whether they were copied or streamed.
@@ -50,17 +53,18 @@ public final class Rows {
     }
 
     /** The row of so many values that starts at an offset. */
-public static byte[] rowAt(byte[] rows, int start, int width) {
- return Arrays.copyOfRange(rows, start, new Cursor(rows, start, rows.length).skip(width).end());
-}
+    public static byte[] rowAt(byte[] rows, int start, int width) {
+        return Arrays.copyOfRange(
+                rows, start, new Cursor(rows, start, rows.length).skip(width).end());
+    }
 
-public static Bytes join(List<byte[]> rows) {
- Bytes joined = new Bytes(rows.stream().mapToInt(row -> row.length).sum());
- rows.forEach(joined::put);
- return joined;
-}
+    public static Bytes join(List<byte[]> rows) {
+        Bytes joined = new Bytes(rows.stream().mapToInt(row -> row.length).sum());
+        rows.forEach(joined::put);
+        return joined;
+    }
 
-public static boolean isWhole(byte[] row) {
+    public static boolean isWhole(byte[] row) {
         for (Cursor value = new Cursor(row); value.hasNext(); ) {
             if (value.next().isAbsent()) {
                 return false;

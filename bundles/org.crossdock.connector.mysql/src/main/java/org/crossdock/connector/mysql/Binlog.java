@@ -1,0 +1,191 @@
+package org.crossdock.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.source.ChangeFeed;
+import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.LoggedSnapshot;
+import org.crossdock.spi.source.Position;
+import org.crossdock.spi.source.Subscription;
+
+/** The binary log. A position is FILE:OFFSET. The source keeps nothing for a task: its log must simply last. */
+record Binlog(MyLink link) implements ChangeLog {
+    private static final Pattern READS_LOG =
+            Pattern.compile("GRANT .*(REPLICATION (SLAVE|REPLICA)(,| ON)|ALL PRIVILEGES ON).*\\*\\.\\* .*");
+    private static final Pattern SEES_POSITION =
+            Pattern.compile("GRANT .*(REPLICATION CLIENT|BINLOG MONITOR|SUPER|ALL PRIVILEGES ON).*\\*\\.\\* .*");
+    private static final Pattern LOCKS = Pattern.compile("GRANT .*(LOCK TABLES|RELOAD|FLUSH_TABLES|ALL PRIVILEGES).*");
+
+    /** Settings under which the log would not hold every change in a form that is read here, and what they must be. */
+    private static final Map<String, String> NEEDED = new TreeMap<>(Map.of(
+            "log_bin",
+            "ON",
+            "binlog_format",
+            "ROW",
+            "binlog_row_image",
+            "FULL",
+            "binlog_transaction_compression",
+            "OFF",
+            "binlog_row_value_options",
+            "",
+            "log_bin_compress",
+            "OFF"));
+
+    static String file(Position position) {
+        return position.text().substring(0, position.text().lastIndexOf(':'));
+    }
+
+    static long offset(Position position) {
+        return Long.parseLong(position.text().substring(position.text().lastIndexOf(':') + 1));
+    }
+
+    private static long fileNumber(Position position) {
+        return Long.parseLong(file(position).substring(file(position).lastIndexOf('.') + 1));
+    }
+
+    /** What the server and the user lack for any stream. */
+    List<Problem> checkServer() {
+        List<Problem> problems = new ArrayList<>();
+        Map<String, String> settings = link
+                .control
+                .query(
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        NEEDED.keySet().stream()
+                                .collect(joining(
+                                        "', '",
+                                        "SHOW GLOBAL VARIABLES WHERE variable_name IN ('",
+                                        "', 'log_slave_updates', 'log_replica_updates', 'read_only')")))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        NEEDED.forEach((name, needed) -> {
+            if (!settings.getOrDefault(name, needed).equalsIgnoreCase(needed)) {
+                problems.add(link.sessions.problem(
+                        Problem.Code.SERVER_SETTING,
+                        "Its " + name + " is " + settings.get(name) + ", so its changes cannot be streamed.",
+                        "Set " + name + " to '" + needed + "', or use mode full."));
+            }
+        });
+        if ("OFF".equals(settings.getOrDefault("log_replica_updates", settings.get("log_slave_updates")))
+                && isReplica()) {
+            problems.add(link.sessions.problem(
+                    Problem.Code.SERVER_SETTING,
+                    "It is a replica that does not log the changes it receives.",
+                    "Turn log_replica_updates on, or name the primary."));
+        }
+        List<String> grants = link.control.texts("SHOW GRANTS");
+        if (grants.stream().noneMatch(READS_LOG.asMatchPredicate())
+                || grants.stream().noneMatch(SEES_POSITION.asMatchPredicate())
+                || grants.stream().noneMatch(LOCKS.asMatchPredicate())) {
+            problems.add(
+                    link.sessions.problem(
+                            Problem.Code.PRIVILEGE,
+                            "The user may not read the log, or tie a snapshot to it.",
+                            "Grant REPLICATION SLAVE and REPLICATION CLIENT on *.*, and LOCK TABLES on the databases; or use mode full."));
+        }
+        return problems;
+    }
+
+    private boolean isReplica() {
+        return link.isMariaDb()
+                ? link.control
+                                .query(row -> row.getLong(2) > 0, "SHOW GLOBAL STATUS LIKE 'Slave_received_heartbeats'")
+                                .contains(true)
+                        || link.control.test("SELECT @@gtid_slave_pos <> ''")
+                : !link.control
+                        .texts(link.isMySql(8, 0, 22) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS")
+                        .isEmpty();
+    }
+
+    @Override
+    public List<Problem> check(Subscription subscription) {
+        List<Problem> problems = checkServer();
+        if (problems.isEmpty()) {
+            List<String> filters = link.control
+                    .query(row -> List.of(row.getString("Binlog_Do_DB"), row.getString("Binlog_Ignore_DB")), status())
+                    .get(0);
+            subscription.tables().stream()
+                    .map(table -> table.name().namespace())
+                    .distinct()
+                    .filter(database -> !filters.get(0).isEmpty()
+                                    && !List.of(filters.get(0).split(",", -1)).contains(database)
+                            || List.of(filters.get(1).split(",", -1)).contains(database))
+                    .forEach(database -> problems.add(link.sessions.problem(
+                            Problem.Code.SERVER_SETTING,
+                            "It keeps the changes of " + database + " out of its log.",
+                            "Change binlog-do-db or binlog-ignore-db, or use mode full.")));
+        }
+        for (Table table : subscription.tables()) {
+            if (!MySource.isTransactional(table)) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.name().toString(),
+                        "It is not an InnoDB table, so no snapshot of it can be tied to the log.",
+                        "Convert it to InnoDB, exclude it, or use mode full."));
+            }
+            table.columns().stream()
+                    .filter(column -> column.type().kind() == ValueType.Kind.OTHER)
+                    .forEach(column -> problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            table.name() + ", column " + column.name(),
+                            "Crossdock cannot read the type " + column.declaration() + " from the log.",
+                            "Exclude the table, or use mode full.")));
+        }
+        return problems;
+    }
+
+    @Override
+    public LoggedSnapshot subscribe(Subscription subscription, int readers) {
+        return snapshot(subscription, readers);
+    }
+
+    @Override
+    public LoggedSnapshot snapshot(Subscription subscription, int readers) {
+        return new Snapshots(link, subscription.tables()).logged(readers);
+    }
+
+    private String status() {
+        return link.isMySql(8, 2, 0) ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS";
+    }
+
+    @Override
+    public Position end() {
+        return link.control
+                .query(row -> new Position(row.getString(1) + ":" + row.getLong(2)), status())
+                .get(0);
+    }
+
+    @Override
+    public Comparator<Position> order() {
+        return Comparator.comparingLong(Binlog::fileNumber).thenComparingLong(Binlog::offset);
+    }
+
+    @Override
+    public boolean omitsCascades() {
+        return true;
+    }
+
+    @Override
+    public ChangeFeed open(Subscription subscription, Position after) {
+        if (order().compare(after, end()) > 0) {
+            throw link.sessions
+                    .logLost("its log ends before " + after + ", so it was reset or restored.")
+                    .exception();
+        }
+        return new BinlogFeed(link, subscription.tables(), after);
+    }
+
+    @Override
+    public void unsubscribe(String name) {
+        // The source keeps nothing for a task.
+    }
+}

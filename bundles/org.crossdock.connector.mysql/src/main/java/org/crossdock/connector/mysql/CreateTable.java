@@ -1,0 +1,210 @@
+package org.crossdock.connector.mysql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.crossdock.connector.mysql.SqlText.Token;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
+
+/** Reads what SHOW CREATE TABLE prints. Clauses are kept word for word, so that a MySQL target gets the same table. */
+final class CreateTable {
+    private static final Set<String> TYPE_SUFFIXES = Set.of("unsigned", "zerofill");
+    private static final Pattern CHARSET = Pattern.compile("^ CHARACTER SET \\w+");
+
+    private final TableName name;
+    private final String sql;
+    private final boolean sameEngine;
+    private final boolean ofTarget;
+    private final List<Token> options;
+    private final Table table;
+
+    private CreateTable(TableName name, String sql, boolean sameEngine, boolean ofTarget) {
+        this.name = name;
+        this.sql = sql;
+        this.sameEngine = sameEngine;
+        this.ofTarget = ofTarget;
+        List<Token> tokens = SqlText.tokens(sql);
+        int open = SqlText.after(tokens, "(").orElseThrow() - 1;
+        List<Token> body = SqlText.inside(tokens, open);
+        options = tokens.subList(open + body.size() + 1, tokens.size());
+        table = new Table(
+                name,
+                MysqlConnector.ENGINE,
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                sql.substring(options.get(0).end()).replaceFirst(" AUTO_INCREMENT=\\d+", ""),
+                SqlText.valueOf(options, "COMMENT").orElse(""),
+                new ArrayList<>());
+        int end = open + 1;
+        for (List<Token> item : SqlText.items(body)) {
+            end += item.size() + 1;
+            add(
+                    item,
+                    sql.substring(item.get(0).start(), tokens.get(end - 1).start())
+                            .stripTrailing());
+        }
+        if (!sameEngine && SqlText.after(options, "PARTITION", "BY").isPresent()) {
+            table.omissions().add("its partitioning; the rows of all partitions go into one table");
+        }
+    }
+
+    static Table parse(TableName name, String sql, boolean sameEngine, boolean ofTarget) {
+        return new CreateTable(name, sql, sameEngine, ofTarget).table;
+    }
+
+    private void add(List<Token> item, String clause) {
+        if (item.get(0).kind() == SqlText.Kind.NAME) {
+            table.columns().add(column(item, item.get(0).start() + clause.length()));
+        } else if (SqlText.after(item, "FOREIGN", "KEY").isPresent()) {
+            table.foreignKeys().add(foreignKey(item));
+        } else if (SqlText.after(item, "KEY").isPresent()) {
+            table.indexes().add(index(item, clause));
+        } else {
+            table.checks().add(clause);
+        }
+    }
+
+    private Column column(List<Token> item, int end) {
+        int past =
+                item.size() > 2 && item.get(2).is("(") ? SqlText.inside(item, 2).size() + 4 : 2;
+        while (past < item.size()
+                && item.get(past).kind() == SqlText.Kind.WORD
+                && TYPE_SUFFIXES.contains(item.get(past).text())) {
+            past++;
+        }
+        ValueType type = MyTypes.parse(item.subList(1, past));
+        String declaration =
+                sql.substring(item.get(1).start(), item.get(past - 1).end());
+        String extras = sql.substring(item.get(past - 1).end(), end);
+        Optional<String> own = SqlText.valueOf(item, "CHARACTER", "SET")
+                .or(() -> SqlText.valueOf(item, "COLLATE")
+                        .map(collation -> collation.split("_", -1)[0]));
+        String charset = own.or(() -> SqlText.valueOf(options, "CHARSET")).orElse("utf8");
+        boolean hasCharset = type.isText() && type.kind() != ValueType.Kind.JSON && type.kind() != ValueType.Kind.OTHER;
+        if (hasCharset && !charset.startsWith("utf8")) {
+            declaration += MyTypes.CHARSET_CLAUSE + charset;
+            extras = (own.isPresent()
+                            ? ""
+                            : SqlText.valueOf(options, "COLLATE")
+                                    .map(collation -> " COLLATE " + collation)
+                                    .orElse(""))
+                    + CHARSET.matcher(extras).replaceFirst("");
+            // Some of these sets do not come back from Unicode as they went, so between MySQL servers their bytes
+            // travel.
+            if (sameEngine && type.labels().isEmpty() && !charset.equals("latin1") && !charset.equals("ascii")) {
+                type = new ValueType(ValueType.Kind.BYTES, 0, 0, List.of(charset));
+            }
+        }
+        if (!sameEngine && SqlText.after(item, "ON", "UPDATE").isPresent()) {
+            table.omissions()
+                    .add("ON UPDATE CURRENT_TIMESTAMP of column " + item.get(0).text());
+        }
+        return new Column(
+                item.get(0).text(),
+                type,
+                declaration,
+                SqlText.after(item, "NOT", "NULL").isEmpty(),
+                filler(item, type, extras),
+                extras.isEmpty() ? " NULL" : extras,
+                SqlText.valueOf(item, "COMMENT").orElse(""));
+    }
+
+    private Filler filler(List<Token> item, ValueType type, String extras) {
+        if (SqlText.after(item, "GENERATED", "ALWAYS").isPresent()) {
+            if (sameEngine || ofTarget) {
+                return new Filler.Computed(extras.strip());
+            }
+            table.omissions().add("the expression of column " + item.get(0).text() + "; its values are copied");
+        }
+        if (SqlText.after(item, "AUTO_INCREMENT").isPresent()) {
+            return new Filler.Serial();
+        }
+        int at = SqlText.after(item, "DEFAULT").orElse(-1);
+        if (at < 0 || item.get(at).is("NULL")) {
+            return Filler.NONE;
+        }
+        Token first = item.get(at);
+        Matcher number = Pattern.compile("(-?\\d+(\\.\\d+)?)(?=[\\s,])|b'([01]+)'")
+                .matcher(sql)
+                .region(first.start(), sql.length());
+        if (first.is("CURRENT_TIMESTAMP")) {
+            return new Filler.Now();
+        } else if (number.lookingAt()) {
+            return new Filler.Constant(
+                    number.group(1) != null
+                            ? number.group(1)
+                            : "0"
+                                            .repeat(Math.max(
+                                                    0,
+                                                    type.size()
+                                                            - number.group(3).length()))
+                                    + number.group(3));
+        }
+        return first.kind() == SqlText.Kind.STRING && type.kind() != ValueType.Kind.BYTES
+                ? new Filler.Constant(first.text())
+                : new Filler.Expression(extras.strip());
+    }
+
+    private static Index index(List<Token> item, String clause) {
+        Index.Kind kind = item.get(0).is("PRIMARY")
+                ? Index.Kind.PRIMARY
+                : item.get(0).is("UNIQUE") ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
+        List<List<Token>> parts =
+                SqlText.items(SqlText.inside(item, SqlText.after(item, "(").orElseThrow() - 1));
+        // What is unique in its first letters is unique as a whole, so a primary key on a prefix still identifies rows.
+        boolean whole = parts.stream()
+                .allMatch(part -> part.get(0).kind() == SqlText.Kind.NAME
+                        && (kind == Index.Kind.PRIMARY || part.stream().noneMatch(token -> token.is("("))));
+        return new Index(
+                kind == Index.Kind.PRIMARY
+                        ? "PRIMARY"
+                        : SqlText.valueOf(item, "KEY").orElseThrow(),
+                kind,
+                parts.stream()
+                        .filter(part -> part.get(0).kind() == SqlText.Kind.NAME)
+                        .map(part -> new Index.Part(
+                                part.get(0).text(), part.get(part.size() - 1).is("DESC")))
+                        .toList(),
+                whole && (kind != Index.Kind.PLAIN || item.get(0).is("KEY")),
+                clause);
+    }
+
+    private ForeignKey foreignKey(List<Token> item) {
+        List<Token> reference = item.subList(SqlText.after(item, "REFERENCES").orElseThrow(), item.size());
+        return new ForeignKey(
+                item.get(1).text(),
+                names(item),
+                SqlText.tableAt(reference, 0, name.namespace()),
+                names(reference),
+                action(item, "UPDATE"),
+                action(item, "DELETE"),
+                "");
+    }
+
+    private static List<String> names(List<Token> clause) {
+        return SqlText.inside(clause, SqlText.after(clause, "(").orElseThrow() - 1).stream()
+                .filter(Token::isIdentifier)
+                .map(Token::text)
+                .toList();
+    }
+
+    private static ForeignKey.Action action(List<Token> item, String event) {
+        return Arrays.stream(ForeignKey.Action.values())
+                .filter(action -> SqlText.after(item, ("ON " + event + " " + action.sql()).split(" ", -1))
+                        .isPresent())
+                .findFirst()
+                .orElse(ForeignKey.Action.NO_ACTION);
+    }
+}

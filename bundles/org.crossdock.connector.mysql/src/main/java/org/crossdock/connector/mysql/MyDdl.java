@@ -1,0 +1,121 @@
+package org.crossdock.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+import static org.crossdock.connector.mysql.MyDialect.SQL;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Porting;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.schema.ValueType.Kind;
+
+/**
+ * The statements that make a table. A column with extras is written word for word; one without is built from its parts.
+ *
+ * @param collation compares by code point and counts trailing spaces, as PostgreSQL does for equality
+ */
+record MyDdl(String collation) {
+    static MyDdl of(MyLink link) {
+        return new MyDdl(
+                link.isMariaDb() ? "utf8mb4_nopad_bin" : link.isMySql(8, 0, 17) ? "utf8mb4_0900_bin" : "utf8mb4_bin");
+    }
+
+    String create(Table table) {
+        String options = table.options().isEmpty()
+                ? " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=" + collation + comment(table.comment(), 2048)
+                : table.options();
+        return Stream.of(
+                        table.columns().stream().map(this::column),
+                        table.indexes().stream()
+                                .filter(index -> isEarly(table, index))
+                                .map(MyDdl::index),
+                        table.checks().stream())
+                .flatMap(clauses -> clauses)
+                .collect(joining(
+                        ",\n  ", "CREATE TABLE IF NOT EXISTS " + SQL.quote(table.name()) + " (\n  ", "\n)" + options));
+    }
+
+    /** InnoDB stores rows in their key, and an auto-increment column cannot be without an index. */
+    private static boolean isEarly(Table table, Index index) {
+        return index.kind() == Index.Kind.PRIMARY
+                || table.keyIndex().equals(Optional.of(index))
+                || table.columns().stream()
+                        .anyMatch(column -> column.filler() instanceof Filler.Serial
+                                && index.columns().indexOf(column.name()) == 0);
+    }
+
+    private String column(Column column) {
+        String start = SQL.quote(column.name()) + " " + column.declaration();
+        if (!column.extras().isEmpty()) {
+            return start + column.extras();
+        }
+        ValueType type = column.type();
+        String filler = "";
+        if (column.filler() instanceof Filler.Constant constant) {
+            String literal = (type.kind() == Kind.BITS ? "b" : "") + SQL.literal(constant.text());
+            filler = " DEFAULT " + (column.declaration().matches("(?i).*text|json") ? "(" + literal + ")" : literal);
+        } else if (column.filler() instanceof Filler.Now) {
+            filler = " DEFAULT CURRENT_TIMESTAMP(" + type.scale() + ")";
+        } else if (column.filler() instanceof Filler.Serial) {
+            filler = " AUTO_INCREMENT";
+        }
+        return start
+                + (type.isText() && type.kind() != Kind.JSON ? " COLLATE " + collation : "")
+                + (column.nullable() ? " NULL" : " NOT NULL")
+                + filler
+                + comment(column.comment(), 1024);
+    }
+
+    private static String comment(String text, int most) {
+        return text.isEmpty()
+                ? ""
+                : " COMMENT "
+                        + SQL.literal(text.substring(0, Math.min(most, text.length()))
+                                .replaceAll("[^\\x{0}-\\x{d7ff}\\x{e000}-\\x{ffff}]", "?"));
+    }
+
+    private static String index(Index index) {
+        if (!index.definition().isEmpty()) {
+            return index.definition();
+        }
+        return (index.kind() == Index.Kind.PRIMARY
+                        ? "PRIMARY KEY "
+                        : (index.kind() == Index.Kind.UNIQUE ? "UNIQUE KEY " : "KEY ") + SQL.quote(index.name()) + " ")
+                + Porting.parts(SQL, index);
+    }
+
+    /** One pass builds all ordinary indexes, but InnoDB takes full-text ones one at a time. */
+    static List<String> addIndexes(Table table, List<Index> indexes) {
+        Map<String, List<Index>> passes = indexes.stream()
+                .collect(Collectors.groupingBy(
+                        index -> index.definition().startsWith("FULLTEXT") ? index.name() : "",
+                        TreeMap::new,
+                        Collectors.toList()));
+        return passes.values().stream()
+                .map(pass -> alter(table, pass.stream().map(MyDdl::index)))
+                .toList();
+    }
+
+    static List<Index> lateIndexes(Table table) {
+        return table.indexes().stream().filter(index -> !isEarly(table, index)).toList();
+    }
+
+    static List<String> addForeignKeys(Table table, List<ForeignKey> keys) {
+        return keys.isEmpty()
+                ? List.of()
+                : List.of(alter(table, keys.stream().map(key -> Porting.foreignKey(SQL, key))));
+    }
+
+    private static String alter(Table table, Stream<String> additions) {
+        return additions.collect(joining(", ADD ", "ALTER TABLE " + SQL.quote(table.name()) + " ADD ", ""));
+    }
+}

@@ -1,0 +1,227 @@
+package org.crossdock.connector.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static org.crossdock.connector.mysql.MyDialect.SQL;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Names;
+import org.crossdock.connector.jdbc.Porting;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.spi.target.TableMapping;
+
+/** Designs and checks MySQL tables. */
+record MyDesigner(MyLink link) implements TableDesigner {
+    private static final Pattern PLAIN_TYPE =
+            Pattern.compile("(?i)[a-z]+( ?\\(\\d{1,8}(, ?\\d{1,2})?\\))?( unsigned)?");
+
+    /** These round, reorder or reinterpret what they are given, without a warning. */
+    private static final Pattern LENIENT = Pattern.compile("(?is)(year|set ?\\(|float ?\\(|double ?\\().*");
+
+    @Override
+    public String engine() {
+        return MysqlConnector.ENGINE;
+    }
+
+    @Override
+    public List<Table> design(List<Table> tables) {
+        Map<TableName, Table> byName = tables.stream().collect(Collectors.toMap(Table::name, table -> table));
+        // The names of foreign keys are unique within a database, and those of indexes within a table.
+        Names names = new Names(MyDialect.NAME_LENGTH);
+        return tables.stream()
+                .map(table -> table.engine().equals(engine()) ? transactional(table) : ported(table, byName))
+                .map(table -> table.moved(
+                        table.name(),
+                        table.foreignKeys().stream()
+                                .map(key -> Porting.named(
+                                        key,
+                                        names.claim(
+                                                table.name().namespace(),
+                                                table.name().name(),
+                                                key.name()),
+                                        ""))
+                                .toList()))
+                .toList();
+    }
+
+    private static Table transactional(Table table) {
+        if (MySource.isTransactional(table)) {
+            return table;
+        }
+        List<String> omissions = new ArrayList<>(table.omissions());
+        omissions.add("its storage engine; the target table is InnoDB");
+        return new Table(
+                table.name(),
+                table.engine(),
+                table.columns(),
+                table.indexes(),
+                table.foreignKeys(),
+                table.checks(),
+                table.options()
+                        .replaceFirst("ENGINE=\\w+", "ENGINE=InnoDB")
+                        .replaceAll(" (ROW_FORMAT=FIXED|PAGE_CHECKSUM=\\d|TRANSACTIONAL=\\d)", ""),
+                table.comment(),
+                omissions);
+    }
+
+    private Table ported(Table source, Map<TableName, Table> all) {
+        Table table = MyPorting.port(source, !link.isMariaDb());
+        Names names = new Names(MyDialect.NAME_LENGTH);
+        List<Index> indexes = table.indexes().stream()
+                .map(index -> MyPorting.prefixed(
+                        table,
+                        index,
+                        index.kind() == Index.Kind.PRIMARY
+                                ? "PRIMARY"
+                                : names.claim("", table.name().name(), index.name())))
+                .toList();
+        Map<Boolean, List<ForeignKey>> keys = table.foreignKeys().stream()
+                .collect(Collectors.partitioningBy(
+                        key -> isPossible(key, source, requireNonNull(all.get(key.parent())))));
+        List<String> omissions = new ArrayList<>(table.omissions());
+        requireNonNull(keys.get(false))
+                .forEach(key -> omissions.add("foreign key " + key.name()
+                        + ", which MySQL allows only between like types and without SET DEFAULT"));
+        return new Table(
+                table.name(),
+                engine(),
+                table.columns(),
+                indexes,
+                requireNonNull(keys.get(true)),
+                List.of(),
+                "",
+                table.comment(),
+                omissions);
+    }
+
+    private static boolean isPossible(ForeignKey key, Table child, Table parent) {
+        int[] from = child.places(key.columns());
+        int[] to = parent.places(key.parentColumns());
+        return key.onDelete() != ForeignKey.Action.SET_DEFAULT
+                && key.onUpdate() != ForeignKey.Action.SET_DEFAULT
+                && IntStream.range(0, from.length).allMatch(i -> {
+                    ValueType one = child.stored().get(from[i]).type();
+                    ValueType other = parent.stored().get(to[i]).type();
+                    return one.equals(other)
+                            || one.kind() == ValueType.Kind.TEXT && other.kind() == ValueType.Kind.TEXT;
+                });
+    }
+
+    @Override
+    public List<String> statements(Table table) {
+        return Stream.of(
+                        List.of(MyDdl.of(link).create(table)),
+                        MyDdl.addIndexes(table, MyDdl.lateIndexes(table)),
+                        MyDdl.addForeignKeys(table, table.foreignKeys()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    @Override
+    public Optional<ValueType> typeOf(String declaration) {
+        return Optional.of(declaration)
+                .filter(PLAIN_TYPE.asMatchPredicate())
+                .map(text -> MyTypes.parse(SqlText.tokens(text)))
+                .filter(type -> type.kind() != ValueType.Kind.OTHER
+                        && !(type.kind() == ValueType.Kind.JSON && link.isMariaDb()));
+    }
+
+    static boolean fits(String name) {
+        return name.length() <= MyDialect.NAME_LENGTH
+                && !name.endsWith(" ")
+                && name.codePoints().allMatch(Character::isBmpCodePoint);
+    }
+
+    @Override
+    public List<Problem> check(List<TableMapping> tables, boolean streams) {
+        List<Problem> problems = new ArrayList<>();
+        if (link.control.test(link.isMariaDb() ? "SELECT @@read_only" : "SELECT @@read_only OR @@super_read_only")) {
+            problems.add(link.sessions.problem(
+                    Problem.Code.SERVER_SETTING, "The target is read-only.", "Name the primary server."));
+        }
+        boolean foldsCase = link.control.test("SELECT @@lower_case_table_names <> 0");
+        Set<String> seen = new HashSet<>();
+        for (TableMapping table : tables) {
+            Table target = table.target();
+            problems.addAll(Porting.checkNames(
+                    target,
+                    MyDesigner::fits,
+                    name -> name.toLowerCase(Locale.ROOT),
+                    "64 characters, with no emoji and no space at the end"));
+            if (foldsCase && !seen.add(SQL.quote(target.name()).toLowerCase(Locale.ROOT))) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        target.name().toString(),
+                        "The target ignores case in table names, and another table has this name.",
+                        "Route one of them to another name."));
+            }
+            if (!target.options().isEmpty() && !MySource.isTransactional(target)) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        target.name().toString(),
+                        "The target table has no transactions, so a run that is cut short could not resume exactly.",
+                        "Make it an InnoDB table."));
+            }
+            checkColumns(table, problems);
+        }
+        Set<TableName> names =
+                tables.stream().map(table -> table.target().name()).collect(Collectors.toSet());
+        link
+                .control
+                .query(
+                        row -> Map.entry(new TableName(row.getString(1), row.getString(2)), row.getString(3)),
+                        "SELECT event_object_schema, event_object_table, trigger_name FROM information_schema.triggers")
+                .stream()
+                .filter(trigger -> names.contains(trigger.getKey()))
+                .forEach(trigger -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        trigger.getKey().toString(),
+                        "Its trigger " + trigger.getValue()
+                                + " would fire on migrated rows, and MySQL cannot switch one off.",
+                        "Drop it, and create it again after the migration.")));
+        return problems;
+    }
+
+    private static void checkColumns(TableMapping table, List<Problem> problems) {
+        List<Column> from = table.source().stored();
+        List<Column> to = table.target().stored();
+        for (int i = 0; i < to.size(); i++) {
+            if (LENIENT.matcher(to.get(i).declaration()).matches()
+                    && !to.get(i).declaration().equals(from.get(i).declaration())) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.target().name() + ", column " + to.get(i).name(),
+                        "MySQL would change values unnoticed to fit "
+                                + to.get(i).declaration() + ".",
+                        "Give the column a plain number or text type."));
+            }
+        }
+    }
+
+    @Override
+    public boolean hasRows(TableName table) {
+        return link.control.test("SELECT EXISTS (SELECT 1 FROM " + SQL.quote(table) + ")");
+    }
+
+    @Override
+    public RowFormat copyFormat(TableMapping table) {
+        return RowFormat.VALUES;
+    }
+}

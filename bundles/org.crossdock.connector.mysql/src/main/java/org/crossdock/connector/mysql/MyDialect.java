@@ -1,0 +1,116 @@
+package org.crossdock.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Dialect;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.Moments;
+import org.crossdock.spi.data.UnfitValue;
+import org.crossdock.spi.data.ValueText;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.schema.ValueType;
+
+/** MySQL's SQL, on a utf8mb4 connection where a backslash escapes. */
+enum MyDialect implements Dialect {
+    SQL,
+    /** For servers that warn of VALUES(). */
+    WITH_ROW_ALIAS;
+
+    static final int NAME_LENGTH = 64;
+
+    @Override
+    public String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
+    /** Bytes go in raw, so the result is not always UTF-8. */
+    @Override
+    public void literal(ValueType type, Cursor value, Column column, Bytes out) {
+        ValueType.Kind kind = type.kind();
+        requireStorable(kind, value);
+        if (column.type().kind() == ValueType.Kind.JSON) {
+            JsonLiteral.write(value, out);
+        } else if (kind == ValueType.Kind.BYTES) {
+            string(
+                    value,
+                    out.put("_"
+                            + (type.labels().isEmpty()
+                                    ? "binary"
+                                    : type.labels().get(0))));
+        } else if (type.isText()) {
+            string(value, out);
+        } else if (column.type().isText()) {
+            ValueText.format(kind, value, out.put('\''));
+            out.put('\'');
+        } else if (kind == ValueType.Kind.FLOAT) {
+            String number = Double.toString(value.asDouble());
+            // Without an exponent it would be read as a decimal, which has no negative zero.
+            out.put(number.contains("E") ? number : number + "e0");
+        } else if (kind == ValueType.Kind.INTEGER || kind == ValueType.Kind.DECIMAL || kind == ValueType.Kind.BOOLEAN) {
+            ValueText.format(kind, value, out);
+        } else {
+            ValueText.format(kind, value, (kind == ValueType.Kind.BITS ? out.put('b') : out).put('\''));
+            out.put('\'');
+        }
+    }
+
+    /** Keeps to ASCII where the bytes may be no text at all. */
+    @Override
+    public String literal(Column column, byte[] value) {
+        if (column.type().kind() != ValueType.Kind.BYTES) {
+            return Dialect.super.literal(column, value);
+        }
+        return "_" + MyTypes.charset(column).orElse("binary") + " X'"
+                + HexFormat.of().formatHex(value, Integer.BYTES, value.length) + "'";
+    }
+
+    static void requireStorable(ValueType.Kind kind, Cursor value) {
+        boolean storable = switch (kind) {
+            case FLOAT -> Double.isFinite(value.asDouble());
+            case DECIMAL -> value.array()[value.end() - 1] <= '9';
+            case DATE, DATETIME, INSTANT -> Moments.dateOf(value) >= 0 && Moments.year(Moments.dateOf(value)) <= 9999;
+            case BOOLEAN, INTEGER, TEXT, PADDED_TEXT, ENUM, JSON, UUID, BYTES, BITS, TIME, DURATION, OTHER -> true;
+        };
+        if (!storable) {
+            throw new UnfitValue("MySQL has no such value as " + ValueText.format(kind, value) + ".");
+        }
+    }
+
+    static void string(Cursor value, Bytes out) {
+        byte[] text = value.array();
+        int plain = value.start();
+        out.put('\'');
+        for (int at = plain; at < value.end(); at++) {
+            if (text[at] == '\'' || text[at] == '\\') {
+                out.put(text, plain, at + 1 - plain);
+                plain = at;
+            }
+        }
+        out.put(text, plain, value.end() - plain).put('\'');
+    }
+
+    @Override
+    public String onDuplicate(List<String> key, List<String> others) {
+        // The key too, since its collation may take a row for another whose letters differ.
+        return Stream.concat(key.stream(), others.stream())
+                .map(this::quote)
+                .map(name -> name + " = " + (this == SQL ? "VALUES(" + name + ")" : "crossdock_new." + name))
+                .collect(joining(", ", (this == SQL ? "" : " AS crossdock_new") + " ON DUPLICATE KEY UPDATE ", ""));
+    }
+
+    @Override
+    public String rowList(TableName table, List<Column> columns) {
+        return "(";
+    }
+}

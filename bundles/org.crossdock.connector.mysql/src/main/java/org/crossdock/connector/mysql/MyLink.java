@@ -1,0 +1,174 @@
+package org.crossdock.connector.mysql;
+
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.Sessions;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.Tls;
+
+/** Logs in to one server. Every session is strict and in UTC, whatever the server's defaults. */
+final class MyLink {
+    static final int USUAL_PORT = 3306;
+
+    private static final String YEAR = "31536000";
+    private static final String SETTINGS =
+            "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',"
+                    + " lc_messages = 'en_US', sql_quote_show_create = 1, sql_safe_updates = 0, sql_auto_is_null = 0, sql_big_selects = 1, sql_notes = 1, max_error_count = 1024,"
+                    + " sql_select_limit = 18446744073709551615, completion_type = 0, wait_timeout = " + YEAR
+                    + ", net_write_timeout = " + YEAR + ", net_read_timeout = 600, ";
+
+    /** Certificates are public, but the driver's store must have a password. */
+    private static final String TRUST_STORE_PASSWORD = "public";
+
+    final Sessions sessions;
+    final Session control;
+    final String version;
+
+    private final Endpoint endpoint;
+    private final Properties properties = new Properties();
+
+    MyLink(Endpoint endpoint) {
+        this.endpoint = endpoint;
+        sessions = new Sessions(endpoint.address(), MyLink::classify);
+        configure();
+        control = connect();
+        version = control.text("SELECT VERSION()");
+        prepare(control);
+    }
+
+    boolean isMariaDb() {
+        return version.contains("MariaDB");
+    }
+
+    /** Whether this is MySQL, in at least the given version. */
+    boolean isMySql(int major, int minor, int patch) {
+        int[] parts = Arrays.stream(version.split("\\D", -1))
+                .limit(3)
+                .mapToInt(Integer::parseInt)
+                .toArray();
+        return !isMariaDb() && Arrays.compare(parts, new int[] {major, minor, patch}) >= 0;
+    }
+
+    MyDialect dialect() {
+        return isMySql(8, 0, 19) ? MyDialect.WITH_ROW_ALIAS : MyDialect.SQL;
+    }
+
+    Session open() {
+        return prepare(connect());
+    }
+
+    private Session connect() {
+        String url = "jdbc:mysql://" + endpoint.address().host() + ":"
+                + endpoint.address().port().orElse(USUAL_PORT) + "/";
+        return sessions.open(() -> {
+            Connection connection = new NonRegisteringDriver().connect(url, properties);
+            connection.setNetworkTimeout(Runnable::run, 0);
+            return connection;
+        });
+    }
+
+    private Session prepare(Session session) {
+        session.execute(SETTINGS
+                + (isMariaDb()
+                        ? "max_statement_time = 0"
+                        : "max_execution_time = 0"
+                                + (isMySql(8, 0, 0) ? ", information_schema_stats_expiry = 0" : "")));
+        return session;
+    }
+
+    private void configure() {
+        Tls.Mode mode = endpoint.tls().towards(endpoint.address().host());
+        properties.setProperty(
+                "user",
+                endpoint.address().user().isEmpty()
+                        ? System.getProperty("user.name")
+                        : endpoint.address().user());
+        properties.setProperty("password", endpoint.password().reveal());
+        properties.setProperty("characterEncoding", "UTF-8");
+        properties.setProperty("connectTimeout", "10000");
+        properties.setProperty("socketTimeout", "20000");
+        properties.setProperty("jdbcCompliantTruncation", "false");
+        properties.setProperty("openTelemetry", "DISABLED");
+        properties.setProperty("connectionAttributes", "program_name:crossdock");
+        // Rows for LOAD DATA come from memory. No file lies under this path, so no server can ask for one.
+        properties.setProperty("allowLoadLocalInfileInPath", "/nonexistent/" + UUID.randomUUID());
+        properties.setProperty(
+                "sslMode",
+                mode == Tls.Mode.OFF ? "DISABLED" : mode == Tls.Mode.VERIFY ? "VERIFY_IDENTITY" : "REQUIRED");
+        properties.setProperty("allowPublicKeyRetrieval", Boolean.toString(mode == Tls.Mode.OFF));
+        endpoint.tls().authority().filter(file -> mode == Tls.Mode.VERIFY).ifPresent(file -> {
+            properties.setProperty(
+                    "trustCertificateKeyStoreUrl", trustStore(file).toUri().toString());
+            properties.setProperty("trustCertificateKeyStoreType", "PKCS12");
+            properties.setProperty("trustCertificateKeyStorePassword", TRUST_STORE_PASSWORD);
+        });
+    }
+
+    /** The driver reads no PEM. */
+    private static Path trustStore(Path authority) {
+        try (InputStream in = Files.newInputStream(authority)) {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(null, null);
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                store.setCertificateEntry("authority-" + store.size(), certificate);
+            }
+            Path file = Files.createTempFile("crossdock-trust", ".p12");
+            file.toFile().deleteOnExit();
+            try (OutputStream out = Files.newOutputStream(file)) {
+                store.store(out, TRUST_STORE_PASSWORD.toCharArray());
+            }
+            return file;
+        } catch (IOException | GeneralSecurityException e) {
+            throw new Problem(
+                            Problem.Code.BAD_TASK,
+                            authority.toString(),
+                            "It cannot be read as certificates: " + e + ".",
+                            "Name a PEM file in tls-ca.")
+                    .exception(e);
+        }
+    }
+
+    /** MariaDB has no id of its own for a server. */
+    ServerIdentity identity() {
+        String id = control.text(
+                isMariaDb() ? "SELECT CONCAT_WS('/', @@server_id, @@hostname, @@datadir)" : "SELECT @@server_uuid");
+        return new ServerIdentity(id, id);
+    }
+
+    static boolean failedWith(CrossdockException failure, Integer... codes) {
+        return Session.origin(failure)
+                .filter(error -> List.of(codes).contains(error.getErrorCode()))
+                .isPresent();
+    }
+
+    private static Problem.Code classify(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case 1045, 1130, 1698, 1820, 1862, 3118 -> Problem.Code.LOGIN;
+            case 1044, 1142, 1143, 1227 -> Problem.Code.PRIVILEGE;
+            case 1040, 1205, 1213, 1412 -> Problem.Code.BUSY;
+            case 1053, 1317, 1927, 4031 -> Problem.Code.CONNECTION;
+            case 1236 -> Problem.Code.LOG_LOST;
+            default ->
+                String.valueOf(error.getSQLState()).startsWith("08") ? Problem.Code.CONNECTION : Problem.Code.SERVER;
+        };
+    }
+}

@@ -1,0 +1,177 @@
+package org.crossdock.connector.mysql;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.crossdock.connector.jdbc.RowLiterals;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.Sessions;
+import org.crossdock.connector.jdbc.SqlRowWriter;
+import org.crossdock.connector.jdbc.SqlStateStore;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.data.UnfitValue;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.ValueType.Kind;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.TableMapping;
+
+/** Inserts by LOAD DATA where the server allows it, and else by INSERTs of many rows. Any warning is a refusal. */
+final class MyRowWriter extends SqlRowWriter {
+    /** Gap locks would make the writers of one table wait for each other. */
+    static final String NO_GAP_LOCKS = "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
+
+    private static final Pattern ROW = Pattern.compile("(?s).*\\brow (\\d+).*", Pattern.CASE_INSENSITIVE);
+    private static final Pattern COLUMN = Pattern.compile("(?s).*olumn (?:`.*`\\.)?['`](.*?)['`].*");
+
+    /** Deprecations, and statements that are unsafe for a log that we do not write as statements. */
+    private static final Set<Integer> HARMLESS = Set.of(1287, 1592, 1681, 3778);
+
+    private static final int SMALLEST_LOAD = 20;
+
+    private final Wire wire;
+    private final boolean mayLoad;
+    private final long largestPacket;
+    private final Bytes data = new Bytes();
+
+    MyRowWriter(MyLink link, SqlStateStore state, Lease lease) {
+        super(link.open(), link.dialect(), state, lease);
+        session.execute(NO_GAP_LOCKS);
+        setForeignKeysAct(false);
+        mayLoad = session.test("SELECT @@local_infile");
+        largestPacket = Long.parseLong(session.text("SELECT @@max_allowed_packet"));
+        wire = session.call(Wire::new);
+    }
+
+    @Override
+    protected void insert(TableMapping table, RowFormat format, Bytes rows, int count) {
+        int width = table.source().stored().size();
+        IntFunction<byte[]> row = number ->
+                Rows.rowAt(rows.array(), new Cursor(rows).skip(number * width).end(), width);
+        data.truncate(0);
+        long taken;
+        if (mayLoad && count >= SMALLEST_LOAD && LoadData.suits(table)) {
+            LoadData load = new LoadData(table);
+            load.encode(rows, data);
+            taken = checked(table, count, row, connection -> wire.load(load.statement(), data));
+        } else {
+            RowLiterals literals = new RowLiterals(dialect, table);
+            data.put(insertInto(table) + " VALUES ");
+            for (Cursor next = new Cursor(rows); next.hasNext(); ) {
+                literals.row(next, next.end() == 0 ? data : data.put(','));
+            }
+            taken = execute(table, data, count, row);
+        }
+        if (taken != count) {
+            throw new Problem(
+                            Problem.Code.SERVER,
+                            table.target().name().toString(),
+                            "The target kept " + taken + " of " + count + " rows.",
+                            "Look for a rule on the server that filters them, and run the task again.")
+                    .exception();
+        }
+    }
+
+    @Override
+    protected long run(TableMapping table, Bytes sql, List<byte[]> rows) {
+        return execute(table, sql, rows.size(), rows::get);
+    }
+
+    private long execute(TableMapping table, Bytes sql, int count, IntFunction<byte[]> row) {
+        if (sql.length() + 8 > largestPacket) {
+            // The server would hang up, which looks like an outage.
+            throw new Problem(
+                            Problem.Code.SERVER_SETTING,
+                            table.target().name().toString(),
+                            "A statement of " + sql.length() + " bytes exceeds the target's max_allowed_packet.",
+                            "Raise max_allowed_packet on the target, and run the task again.")
+                    .exception();
+        }
+        return checked(table, count, row, connection -> wire.execute(sql));
+    }
+
+    private long checked(TableMapping table, int count, IntFunction<byte[]> row, Session.Call<Wire.Done> statement) {
+        Wire.Done done;
+        try {
+            done = session.call(statement);
+        } catch (CrossdockException failure) {
+            if (failure.problems().get(0).code() != Problem.Code.SERVER
+                    || !isAboutValue(Session.origin(failure).orElseThrow())) {
+                throw failure;
+            }
+            throw refusal(
+                    table, count, row, Sessions.sentence(Session.origin(failure).orElseThrow()));
+        }
+        if (done.warnings() > 0) {
+            session
+                    .query(warning -> HARMLESS.contains(warning.getInt(2)) ? "" : warning.getString(3), "SHOW WARNINGS")
+                    .stream()
+                    .filter(said -> !said.isEmpty())
+                    .findFirst()
+                    .ifPresent(said -> {
+                        throw refusal(table, count, row, said + ".");
+                    });
+        }
+        return done.rows();
+    }
+
+    private static boolean isAboutValue(SQLException error) {
+        return String.valueOf(error.getSQLState()).matches("(2[23]|01).*")
+                || ROW.matcher(String.valueOf(error.getMessage())).matches();
+    }
+
+    private CrossdockException refusal(TableMapping table, int count, IntFunction<byte[]> row, String said) {
+        Matcher place = ROW.matcher(said);
+        int number = place.matches() ? Integer.parseInt(place.group(1)) - 1 : count == 1 ? 0 : count;
+        if (number < 0 || number >= count) {
+            return UnfitValue.problem(table.source().name().toString(), "The target cannot take a row: " + said)
+                    .exception();
+        }
+        Matcher column = COLUMN.matcher(said);
+        return new RowLiterals(dialect, table)
+                .refused(row.apply(number), column.matches() ? Optional.of(column.group(1)) : Optional.empty(), said);
+    }
+
+    @Override
+    protected long deleteCopies(TableMapping table, List<byte[]> rows) {
+        RowLiterals literals = new RowLiterals(dialect, table);
+        long deleted = 0;
+        for (byte[] row : rows) {
+            Bytes sql = new Bytes()
+                    .put("DELETE FROM " + dialect.quote(table.target().name()) + " WHERE TRUE");
+            Cursor value = new Cursor(row);
+            for (int place = 0; place < literals.columns().size(); place++) {
+                Column column = literals.columns().get(place);
+                String name = dialect.quote(column.name());
+                literals.value(0, value.next(), place, sql.put(" AND " + name + " <=> "));
+                // Its collation may take other letters, or trailing spaces, for the same.
+                if (column.type().isText() && column.type().kind() != Kind.JSON
+                        || !column.type().labels().isEmpty()) {
+                    literals.value(
+                            0,
+                            value,
+                            place,
+                            sql.put(" AND CAST("
+                                    + (column.type().isText() ? "CONVERT(" + name + " USING utf8mb4)" : name)
+                                    + " AS BINARY) <=> CAST("));
+                    sql.put(" AS BINARY)");
+                }
+            }
+            deleted += run(table, sql.put(" LIMIT 1"), List.of(row));
+        }
+        return deleted;
+    }
+
+    @Override
+    protected void setForeignKeysAct(boolean act) {
+        session.execute("SET foreign_key_checks = " + (act ? 1 : 0));
+    }
+}

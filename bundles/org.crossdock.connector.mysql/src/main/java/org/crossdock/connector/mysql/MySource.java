@@ -1,0 +1,75 @@
+package org.crossdock.connector.mysql;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.Snapshot;
+import org.crossdock.spi.source.Source;
+
+/** A MySQL server that is read. */
+final class MySource extends SqlServer implements Source {
+    private final MyLink link;
+
+    MySource(MyLink link) {
+        super(link.sessions, link.control, new MyCatalog(link.control, false));
+        this.link = link;
+    }
+
+    static boolean isTransactional(Table table) {
+        return SqlText.valueOf(SqlText.tokens(table.options()), "ENGINE")
+                .filter("InnoDB"::equalsIgnoreCase)
+                .isPresent();
+    }
+
+    @Override
+    public ServerIdentity identity() {
+        return link.identity();
+    }
+
+    @Override
+    public List<Problem> checkReading(List<Table> tables) {
+        List<Problem> problems = new ArrayList<>();
+        for (Table table : tables) {
+            try {
+                control.execute("SELECT " + MyDialect.SQL.columnList(table.stored()) + " FROM "
+                        + MyDialect.SQL.quote(table.name()) + " LIMIT 0");
+            } catch (CrossdockException failure) {
+                if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE) {
+                    throw failure;
+                }
+                problems.addAll(failure.problems());
+            }
+            if (SqlText.after(SqlText.tokens(table.options()), "SYSTEM", "VERSIONING")
+                    .isPresent()) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        table.name().toString(),
+                        "The table is system-versioned, and its history would be lost.",
+                        "Exclude it."));
+            }
+            table.stored().stream()
+                    .filter(column -> !TextDecoder.knows(column))
+                    .forEach(column -> problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            table.name() + ", column " + column.name(),
+                            "Crossdock cannot convert the character set of " + column.declaration() + ".",
+                            "Convert the column to utf8mb4 on the source.")));
+        }
+        return problems;
+    }
+
+    @Override
+    public Snapshot snapshot(List<Table> tables, int readers) {
+        return new Snapshots(link, tables).unlogged(readers);
+    }
+
+    @Override
+    public ChangeLog changeLog() {
+        return new Binlog(link);
+    }
+}

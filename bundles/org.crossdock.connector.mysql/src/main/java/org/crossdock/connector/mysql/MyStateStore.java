@@ -1,0 +1,46 @@
+package org.crossdock.connector.mysql;
+
+import org.crossdock.connector.jdbc.SqlStateStore;
+
+/** The state's tables, and a named lock. */
+final class MyStateStore extends SqlStateStore {
+    /** The runner writes every few seconds. After this much silence the server takes it for dead, and frees the lock. */
+    private static final int SILENCE_SECONDS = 80;
+
+    MyStateStore(MyLink link, String task) {
+        super(link.control, link.dialect(), task);
+    }
+
+    @Override
+    public synchronized boolean tryLock() {
+        session.execute("SET wait_timeout = " + SILENCE_SECONDS);
+        return session.test("SELECT GET_LOCK('crossdock_" + lockId() + "', " + LOCK_WAIT_SECONDS + ")");
+    }
+
+    @Override
+    public synchronized boolean isLocked() {
+        return session.test("SELECT IS_USED_LOCK('crossdock_" + lockId() + "') IS NOT NULL");
+    }
+
+    @Override
+    protected boolean exists() {
+        return session.test("SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = '" + SCHEMA
+                + "' AND table_name = 'entries'");
+    }
+
+    @Override
+    protected void create() {
+        String options = " ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
+        session.execute("CREATE DATABASE IF NOT EXISTS " + SCHEMA);
+        session.execute("CREATE TABLE IF NOT EXISTS " + TASKS
+                + " (task varchar(191) PRIMARY KEY, version int NOT NULL, epoch bigint NOT NULL)" + options);
+        session.execute("CREATE TABLE IF NOT EXISTS " + ENTRIES
+                + " (task varchar(191), name varchar(191), value longtext NOT NULL, PRIMARY KEY (task, name))"
+                + options);
+    }
+
+    @Override
+    protected String shareLock() {
+        return "LOCK IN SHARE MODE";
+    }
+}

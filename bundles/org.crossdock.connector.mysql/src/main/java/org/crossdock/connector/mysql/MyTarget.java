@@ -1,0 +1,48 @@
+package org.crossdock.connector.mysql;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.connector.jdbc.SqlServer;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.SchemaWriter;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.spi.target.Target;
+
+/** A MySQL server that is written. */
+final class MyTarget extends SqlServer implements Target {
+    private final MyLink link;
+    private final Map<String, MyStateStore> states = new ConcurrentHashMap<>();
+
+    MyTarget(MyLink link) {
+        super(link.sessions, link.control, new MyCatalog(link.control, true));
+        this.link = link;
+        control.execute(MyRowWriter.NO_GAP_LOCKS);
+    }
+
+    @Override
+    public ServerIdentity identity() {
+        return link.identity();
+    }
+
+    @Override
+    public TableDesigner designer() {
+        return new MyDesigner(link);
+    }
+
+    @Override
+    public MyStateStore state(String task) {
+        return states.computeIfAbsent(task, name -> new MyStateStore(link, name));
+    }
+
+    @Override
+    public SchemaWriter openSchemaWriter() {
+        return new MySchemaWriter(link);
+    }
+
+    @Override
+    public RowWriter openRowWriter(Lease lease) {
+        return new MyRowWriter(link, state(lease.task()), lease);
+    }
+}

@@ -1,0 +1,121 @@
+package org.crossdock.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.SessionSnapshot;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.source.LoggedSnapshot;
+import org.crossdock.spi.source.Position;
+import org.crossdock.spi.source.Snapshot;
+import org.crossdock.spi.source.SnapshotReader;
+
+/**
+ * Starts several transactions at one state of the source. MySQL cannot share a snapshot, so nothing may commit while
+ * they start: if the log shows that nothing did, no lock is needed, and otherwise the tables are locked for that moment.
+ */
+record Snapshots(MyLink link, List<Table> tables) {
+    private static final int TRIES_WITHOUT_LOCK = 5;
+
+    /** The source's writers queue behind a lock that waits, so it must not wait long. */
+    private static final int LOCK_WAIT_SECONDS = 1;
+
+    private static final String START = "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY";
+
+    LoggedSnapshot logged(int readers) {
+        List<Session> sessions = open(readers);
+        Position position = withoutLock(sessions).orElseGet(() -> underLock(sessions, () -> new Binlog(link).end()));
+        return new LoggedSnapshot(snapshot(sessions), position);
+    }
+
+    Snapshot unlogged(int readers) {
+        List<Session> sessions = open(readers);
+        boolean shared = readers > 1
+                && (unlessDenied(() -> link.control.test("SELECT @@log_bin") ? withoutLock(sessions) : Optional.empty())
+                                .isPresent()
+                        || unlessDenied(() -> Optional.of(underLock(sessions, () -> true)))
+                                .isPresent());
+        if (shared) {
+            return snapshot(sessions);
+        }
+        sessions.get(0).execute(START);
+        return new SessionSnapshot(sessions, Collections.nCopies(readers, new MyReader(sessions.get(0))));
+    }
+
+    private static <T> Optional<T> unlessDenied(Supplier<Optional<T>> attempt) {
+        try {
+            return attempt.get();
+        } catch (CrossdockException failure) {
+            if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private List<Session> open(int readers) {
+        List<Session> sessions = Stream.generate(link::open).limit(readers).toList();
+        sessions.forEach(session -> session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
+        return sessions;
+    }
+
+    private static Snapshot snapshot(List<Session> sessions) {
+        return new SessionSnapshot(
+                sessions, sessions.stream().<SnapshotReader>map(MyReader::new).toList());
+    }
+
+    private Optional<Position> withoutLock(List<Session> sessions) {
+        return Stream.generate(() -> link.isMariaDb() ? byOwnPositions(sessions) : whileQuiet(sessions))
+                .limit(TRIES_WITHOUT_LOCK)
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    /** MariaDB tells the position of each snapshot. */
+    private static Optional<Position> byOwnPositions(List<Session> sessions) {
+        sessions.forEach(session -> session.execute(START));
+        List<String> positions = sessions.stream()
+                .map(session -> String.join(
+                        ":", session.query(row -> row.getString(2), "SHOW STATUS LIKE 'Binlog\\_snapshot\\_%'")))
+                .distinct()
+                .toList();
+        return positions.size() == 1 ? Optional.of(new Position(positions.get(0))) : Optional.empty();
+    }
+
+    private Optional<Position> whileQuiet(List<Session> sessions) {
+        Position before = new Binlog(link).end();
+        // A commit is in the log before it is visible, and until then its transaction shows in one of these.
+        if (!link.control.text("SELECT @@global.gtid_owned").isEmpty()
+                || link.control
+                                .query(
+                                        row -> row.getLong(2),
+                                        "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'")
+                                .get(0)
+                        > 0) {
+            return Optional.empty();
+        }
+        sessions.forEach(session -> session.execute(START));
+        return Optional.of(before).filter(new Binlog(link).end()::equals);
+    }
+
+    private <T> T underLock(List<Session> sessions, Supplier<T> meanwhile) {
+        try (Session locker = link.open()) {
+            locker.execute("SET lock_wait_timeout = " + LOCK_WAIT_SECONDS);
+            String lock = tables.stream()
+                    .map(table -> MyDialect.SQL.quote(table.name()) + " READ")
+                    .collect(joining(", ", "LOCK TABLES ", ""));
+            if (unlessDenied(() -> Optional.of(locker.execute(lock))).isEmpty()) {
+                locker.execute("FLUSH TABLES WITH READ LOCK");
+            }
+            sessions.forEach(session -> session.execute(START));
+            return meanwhile.get();
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package org.crossdock.connector.mysql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.crossdock.spi.schema.TableName;
+
+/** Cuts MySQL's SQL into tokens. Comments go, but for what stands in those that the server runs. */
+final class SqlText {
+    private static final Pattern TOKEN = Pattern.compile(
+            "\\s++|/\\*M?!\\d*+|\\*/|/\\*.*?\\*/|(?:#|--\\s)[^\\n]*+|`(?<name>(?:[^`]++|``)*+)`|\"(?<quoted>(?:[^\"]++|\"\")*+)\""
+                    + "|'(?<string>(?:[^'\\\\]++|''|\\\\.)*+)'|(?<word>[\\w$\\x{80}-\\x{ffff}]++)|(?<symbol>.)",
+            Pattern.DOTALL);
+    private static final Pattern ESCAPE = Pattern.compile("''|\\\\.", Pattern.DOTALL);
+
+    enum Kind {
+        WORD,
+        NAME,
+        STRING,
+        SYMBOL
+    }
+
+    /**
+     * A token.
+     *
+     * @param text without quotes and escapes
+     * @param depth how many parentheses are open around it; they count as outside themselves
+     */
+    record Token(Kind kind, String text, int start, int end, int depth) {
+        boolean is(String word) {
+            return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(word);
+        }
+
+        boolean isIdentifier() {
+            return kind == Kind.WORD || kind == Kind.NAME;
+        }
+    }
+
+    private SqlText() {}
+
+    static List<Token> tokens(String sql) {
+        List<Token> tokens = new ArrayList<>();
+        int depth = 0;
+        for (Matcher match = TOKEN.matcher(sql); match.find(); ) {
+            depth -= ")".equals(match.group("symbol")) ? 1 : 0;
+            if (match.group("name") != null) {
+                tokens.add(new Token(
+                        Kind.NAME, match.group("name").replace("``", "`"), match.start(), match.end(), depth));
+            } else if (match.group("quoted") != null) {
+                tokens.add(new Token(
+                        Kind.NAME, match.group("quoted").replace("\"\"", "\""), match.start(), match.end(), depth));
+            } else if (match.group("string") != null) {
+                tokens.add(new Token(Kind.STRING, unescape(match.group("string")), match.start(), match.end(), depth));
+            } else if (match.group("word") != null || match.group("symbol") != null) {
+                tokens.add(new Token(
+                        match.group("word") != null ? Kind.WORD : Kind.SYMBOL,
+                        match.group(),
+                        match.start(),
+                        match.end(),
+                        depth));
+            }
+            depth += "(".equals(match.group("symbol")) ? 1 : 0;
+        }
+        return tokens;
+    }
+
+    private static String unescape(String text) {
+        return ESCAPE.matcher(text).replaceAll(escape -> {
+            char letter = escape.group().charAt(1);
+            int known = "0bnrtZ".indexOf(letter);
+            return Matcher.quoteReplacement(String.valueOf(known < 0 ? letter : "\0\b\n\r\t\032".charAt(known)));
+        });
+    }
+
+    /** The index just past the first run of these words at the depth of the first token. */
+    static OptionalInt after(List<Token> tokens, String... words) {
+        for (int i = 0; i + words.length <= tokens.size(); i++) {
+            if (tokens.get(i).depth() == tokens.get(0).depth() && startsWith(tokens.subList(i, tokens.size()), words)) {
+                return OptionalInt.of(i + words.length);
+            }
+        }
+        return OptionalInt.empty();
+    }
+
+    static boolean startsWith(List<Token> tokens, String... words) {
+        for (int i = 0; i < words.length; i++) {
+            if (i == tokens.size() || !tokens.get(i).is(words[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The text of the token after these words, and after an equals sign if there is one. */
+    static Optional<String> valueOf(List<Token> tokens, String... words) {
+        return after(tokens, words).stream()
+                .map(at -> tokens.get(at).is("=") ? at + 1 : at)
+                .mapToObj(at -> tokens.get(at).text())
+                .findFirst();
+    }
+
+    /** What stands within the parenthesis that opens at an index. */
+    static List<Token> inside(List<Token> tokens, int open) {
+        int close = open + 1;
+        while (tokens.get(close).depth() > tokens.get(open).depth()) {
+            close++;
+        }
+        return tokens.subList(open + 1, close);
+    }
+
+    /** The items of a list, split at its own commas. */
+    static List<List<Token>> items(List<Token> list) {
+        List<List<Token>> items = new ArrayList<>();
+        int first = 0;
+        for (int i = 0; i <= list.size(); i++) {
+            if (i == list.size()
+                    || list.get(i).is(",") && list.get(i).depth() == list.get(0).depth()) {
+                items.add(list.subList(first, i));
+                first = i + 1;
+            }
+        }
+        return items;
+    }
+
+    /** The table named at an index, with or without its database. */
+    static TableName tableAt(List<Token> tokens, int at, String database) {
+        return at + 2 < tokens.size() && tokens.get(at + 1).is(".")
+                ? new TableName(tokens.get(at).text(), tokens.get(at + 2).text())
+                : new TableName(database, tokens.get(at).text());
+    }
+}
