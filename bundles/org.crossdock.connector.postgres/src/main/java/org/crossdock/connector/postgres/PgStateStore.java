@@ -3,6 +3,7 @@ package org.crossdock.connector.postgres;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
 import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 
 /** The state's tables, and an advisory lock. */
 final class PgStateStore extends SqlStateStore {
@@ -17,9 +18,9 @@ final class PgStateStore extends SqlStateStore {
                     + lockId() + "); COMMIT");
             return true;
         } catch (CrossdockException failure) {
-            Session.origin(failure)
-                    .filter(error -> "55P03".equals(error.getSQLState()))
-                    .orElseThrow(() -> failure);
+            if (failure.problems().get(0).code() != Problem.Code.BUSY) {
+                throw failure;
+            }
             session.execute("ROLLBACK");
             return false;
         }
