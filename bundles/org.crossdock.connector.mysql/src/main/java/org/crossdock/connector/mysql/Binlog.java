@@ -138,7 +138,9 @@ record Binlog(MyLink link) implements ChangeLog {
                             Problem.Code.SCHEMA,
                             table.name() + ", column " + column.name(),
                             "Crossdock cannot read the type " + column.declaration() + " from the log.",
-                            "Exclude the table, or use mode full.")));
+                            column.declaration().contains("?")
+                                    ? "Grant CREATE TEMPORARY TABLES, which is needed to tell emoji from question marks in its labels."
+                                    : "Exclude the table, or use mode full.")));
         }
         return problems;
     }

@@ -50,6 +50,9 @@ record MyCatalog(Session session, boolean ofTarget) implements Catalog {
                 .flatMap(name -> definition(name)
                         .map(sql -> CreateTable.parse(name, sql, forEngine.equals(MysqlConnector.ENGINE), ofTarget))
                         .stream())
+                .map(table -> table.withColumns(table.columns().stream()
+                        .map(new HiddenLabels(session, table.name())::reveal)
+                        .toList()))
                 .toList();
     }
 

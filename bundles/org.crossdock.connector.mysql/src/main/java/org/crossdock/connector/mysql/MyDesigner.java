@@ -97,8 +97,8 @@ record MyDesigner(MyLink link) implements TableDesigner {
                         key -> isPossible(key, source, requireNonNull(all.get(key.parent())))));
         List<String> omissions = new ArrayList<>(table.omissions());
         requireNonNull(keys.get(false))
-                .forEach(key -> omissions.add("foreign key " + key.name()
-                        + ", which MySQL allows only between like types and without SET DEFAULT"));
+                .forEach(key ->
+                        omissions.add("foreign key " + key.name() + ", whose types or actions MySQL does not allow"));
         return new Table(
                 table.name(),
                 engine(),
@@ -112,6 +112,7 @@ record MyDesigner(MyLink link) implements TableDesigner {
     }
 
     private static boolean isPossible(ForeignKey key, Table child, Table parent) {
+        boolean setsNull = key.onDelete() == ForeignKey.Action.SET_NULL || key.onUpdate() == ForeignKey.Action.SET_NULL;
         int[] from = child.places(key.columns());
         int[] to = parent.places(key.parentColumns());
         return key.onDelete() != ForeignKey.Action.SET_DEFAULT
@@ -119,8 +120,9 @@ record MyDesigner(MyLink link) implements TableDesigner {
                 && IntStream.range(0, from.length).allMatch(i -> {
                     ValueType one = child.stored().get(from[i]).type();
                     ValueType other = parent.stored().get(to[i]).type();
-                    return one.equals(other)
-                            || one.kind() == ValueType.Kind.TEXT && other.kind() == ValueType.Kind.TEXT;
+                    return (child.stored().get(from[i]).nullable() || !setsNull)
+                            && (one.equals(other)
+                                    || one.kind() == ValueType.Kind.TEXT && other.kind() == ValueType.Kind.TEXT);
                 });
     }
 

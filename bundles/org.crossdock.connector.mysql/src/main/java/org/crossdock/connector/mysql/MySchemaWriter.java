@@ -25,9 +25,7 @@ final class MySchemaWriter implements SchemaWriter {
         ddl = MyDdl.of(link);
         // Without checks a foreign key is added in place; with them the table would be copied.
         session.execute("SET foreign_key_checks = 0, explicit_defaults_for_timestamp = 1"
-                + (link.isMySql(8, 0, 30)
-                        ? ", sql_generate_invisible_primary_key = 0, innodb_ddl_buffer_size = CAST(GREATEST(@@innodb_ddl_buffer_size, 268435456) AS UNSIGNED)"
-                        : ""));
+                + (link.isMySql(8, 0, 30) ? ", sql_generate_invisible_primary_key = 0" : ""));
     }
 
     @Override

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.crossdock.engine.track.Halt;
+import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
+import org.jspecify.annotations.Nullable;
 
 /** Changes on their way from the thread that reads to the one that writes, bounded in bytes. */
 final class Backlog implements ChangeSink {
@@ -24,6 +26,7 @@ final class Backlog implements ChangeSink {
     private final Deque<Piece> pieces = new ArrayDeque<>();
     private long queuedBytes;
     private boolean closed;
+    private @Nullable CrossdockException failure;
     private List<Entry> open = new ArrayList<>();
     private long openBytes;
 
@@ -78,6 +81,9 @@ final class Backlog implements ChangeSink {
     /** Takes the oldest pieces, up to about so many changes. With none at hand, it waits a moment. */
     synchronized List<Piece> take(long mostChanges) {
         if (pieces.isEmpty()) {
+            if (failure != null) {
+                throw failure;
+            }
             pause();
         }
         List<Piece> taken = new ArrayList<>();
@@ -89,6 +95,12 @@ final class Backlog implements ChangeSink {
         }
         notifyAll();
         return taken;
+    }
+
+    /** The writer meets the failure only after all that came before it. */
+    synchronized void fail(CrossdockException cause) {
+        failure = cause;
+        notifyAll();
     }
 
     synchronized void close() {

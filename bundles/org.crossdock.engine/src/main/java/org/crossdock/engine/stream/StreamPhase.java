@@ -68,9 +68,7 @@ public final class StreamPhase {
                 feed.read(backlog);
             }
         } catch (CrossdockException e) {
-            if (!backlog.isClosed()) {
-                throw e;
-            }
+            backlog.fail(e);
         }
     }
 

@@ -25,6 +25,6 @@ public final class UnfitValue extends RuntimeException {
                 Problem.Code.VALUE,
                 subject,
                 cause,
-                "Change the value on the source, or give the target column a type that holds it; then run the task again.");
+                "Give the target column a type that holds it and run the task again, or change the value on the source and copy the table again.");
     }
 }

@@ -14,6 +14,10 @@ public record Column(
         Filler filler,
         String extras,
         String comment) {
+    public Column withType(ValueType replacement, String declared) {
+        return new Column(name, replacement, declared, nullable, filler, extras, comment);
+    }
+
     public Column withFiller(Filler replacement) {
         return new Column(name, type, declaration, nullable, replacement, extras, comment);
     }
