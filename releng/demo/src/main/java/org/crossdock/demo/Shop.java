@@ -46,6 +46,10 @@ final class Shop implements AutoCloseable {
         postgres = home.isPostgres();
         customers = orders / 5 + 1;
         home.server().execute(home.database(), schema());
+        if (postgres) {
+            // PostgreSQL logs the old values of a table with no key only when asked.
+            home.server().execute(home.database(), "ALTER TABLE page_views REPLICA IDENTITY FULL");
+        }
         connection = home.server().connect(home.database());
         connection.setAutoCommit(false);
         fill(orders);
