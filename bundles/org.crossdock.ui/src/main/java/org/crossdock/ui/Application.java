@@ -25,6 +25,7 @@ public final class Application implements IApplication {
         }
         Display display = PlatformUI.createDisplay();
         try {
+
             int ending = PlatformUI.createAndRunWorkbench(display, new Advisor(List.of(Platform.getApplicationArgs())));
             return ending == PlatformUI.RETURN_RESTART ? EXIT_RESTART : EXIT_OK;
         } finally {

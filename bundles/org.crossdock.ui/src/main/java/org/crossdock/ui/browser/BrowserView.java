@@ -3,16 +3,17 @@ package org.crossdock.ui.browser;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.crossdock.ui.connections.Connection;
 import org.crossdock.ui.connections.ConnectionDialog;
 import org.crossdock.ui.connections.Connections;
 import org.crossdock.ui.kit.Dialogs;
-import org.crossdock.ui.kit.Drawing;
 import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Pane;
 import org.crossdock.ui.kit.Parts;
 import org.crossdock.ui.kit.Services;
+import org.crossdock.ui.kit.Widgets;
 import org.eclipse.jface.util.LocalSelectionTransfer;
 import org.eclipse.jface.viewers.StructuredSelection;
 import org.eclipse.jface.viewers.TreeViewer;
@@ -51,11 +52,12 @@ public final class BrowserView extends Pane {
         TableTree tables = new TableTree(parent, "Connections", SWT.MULTI);
         tree = tables;
         TreeViewer viewer = tables.viewer();
-        connections.changed().follow(parent, () -> tables.setServers(connections.all()));
-        Drawing.whenEmpty(
-                viewer.getTree(),
-                34,
-                () -> connections.all().isEmpty() ? "No connections yet. Add one with the + above." : "");
+        Consumer<String> placeholder = Widgets.placeholder(viewer.getTree().getParent());
+        connections.changed().follow(parent, () -> {
+            tables.setServers(connections.all());
+            placeholder.accept(
+                    connections.all().isEmpty() ? "No connections yet. Add one with File > New Connection." : "");
+        });
         viewer.addOpenListener(event -> selected().stream().limit(1).forEach(node -> open(viewer, node)));
         viewer.addDragSupport(
                 DND.DROP_COPY, new Transfer[] {LocalSelectionTransfer.getTransfer()}, new DragSourceAdapter() {

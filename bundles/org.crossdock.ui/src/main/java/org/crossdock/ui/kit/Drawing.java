@@ -1,7 +1,6 @@
 package org.crossdock.ui.kit;
 
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.eclipse.jface.layout.PixelConverter;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.graphics.Font;
@@ -10,7 +9,6 @@ import org.eclipse.swt.graphics.Rectangle;
 import org.eclipse.swt.widgets.Canvas;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
-import org.eclipse.swt.widgets.Scrollable;
 
 /** A canvas that is painted whole, without flicker. */
 public final class Drawing {
@@ -65,15 +63,5 @@ public final class Drawing {
 
     public static int width(GC gc, String text) {
         return gc.textExtent(text, TEXT_FLAGS).x;
-    }
-
-    /** Writes a line in the control for as long as it is empty, so that the user knows why. */
-    public static void whenEmpty(Scrollable control, int top, Supplier<String> message) {
-        control.addPaintListener(event -> text(
-                event.gc,
-                message.get(),
-                new Rectangle(12, top, control.getClientArea().width - 16, 32),
-                Fonts.plain(),
-                Tone.MUTED));
     }
 }

@@ -40,6 +40,7 @@ public final class Grid<T> {
     }
 
     private final Table table;
+    private final Consumer<String> placeholder;
     private final List<Field> fields = new ArrayList<>();
     private List<T> rows = List.of();
     private String emptyMessage = "";
@@ -63,7 +64,7 @@ public final class Grid<T> {
                 copy();
             }
         });
-        Drawing.whenEmpty(table, 34, () -> rows.isEmpty() ? emptyMessage : "");
+        placeholder = Widgets.placeholder(table);
     }
 
     /** One column. */
@@ -137,12 +138,13 @@ public final class Grid<T> {
             table.setItemCount(rows.size());
             table.clearAll();
             table.redraw();
+            whenEmpty(emptyMessage);
         }
     }
 
     public void whenEmpty(String message) {
         emptyMessage = message;
-        table.redraw();
+        placeholder.accept(rows.isEmpty() ? message : "");
     }
 
     public Optional<T> selected() {

@@ -6,7 +6,7 @@ import org.eclipse.core.runtime.preferences.IEclipsePreferences;
 import org.eclipse.core.runtime.preferences.InstanceScope;
 import org.eclipse.jface.preference.JFacePreferences;
 import org.eclipse.jface.resource.ColorRegistry;
-import org.eclipse.jface.resource.JFaceResources;
+import org.eclipse.ui.PlatformUI;
 import org.osgi.service.prefs.BackingStoreException;
 
 /** The light and the dark look. A switch takes a restart, as widgets keep the colours they were made with. */
@@ -35,7 +35,8 @@ public enum Theme {
 
     /** Gives the style sheet its colours, and those parts of the platform that it does not reach. */
     public static void registerColours() {
-        ColorRegistry colours = JFaceResources.getColorRegistry();
+        ColorRegistry colours =
+                PlatformUI.getWorkbench().getThemeManager().getCurrentTheme().getColorRegistry();
         for (Tone tone : Tone.values()) {
             colours.put(
                     "org.crossdock." + tone.name().toLowerCase(Locale.ROOT),

@@ -1,6 +1,7 @@
 package org.crossdock.ui.kit;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.eclipse.jface.layout.GridDataFactory;
 import org.eclipse.jface.layout.GridLayoutFactory;
 import org.eclipse.swt.SWT;
@@ -13,6 +14,7 @@ import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.dnd.Clipboard;
 import org.eclipse.swt.dnd.TextTransfer;
 import org.eclipse.swt.dnd.Transfer;
+import org.eclipse.swt.graphics.Rectangle;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
@@ -129,6 +131,33 @@ public final class Widgets {
         Label hint = styled(wide(new Label(parent, SWT.WRAP)), "muted");
         hint.setText(literal(text));
         return hint;
+    }
+
+    /** Lays a line over an empty table or tree, and returns what sets it. An empty text hides it. */
+    public static Consumer<String> placeholder(Control list) {
+        Label label = hint(list.getParent(), "");
+        ((GridData) label.getLayoutData()).exclude = true;
+        label.setVisible(false);
+        label.moveAbove(list);
+        Runnable place = () -> {
+            Rectangle area = list.getBounds();
+            int top = 2 * Drawing.lineHeight(list) + 8;
+            int width = Math.max(area.width - 20, 1);
+            label.setBounds(
+                    area.x + 10,
+                    area.y + top,
+                    width,
+                    Math.min(label.computeSize(width, SWT.DEFAULT).y, area.height - top - 2));
+        };
+        list.addListener(SWT.Resize, event -> place.run());
+        list.addListener(SWT.Move, event -> place.run());
+        return text -> {
+            if (!literal(text).equals(label.getText())) {
+                label.setText(literal(text));
+                label.setVisible(!text.isEmpty());
+                place.run();
+            }
+        };
     }
 
     /** Shows the text as it is. An unchanged text costs no layout. */

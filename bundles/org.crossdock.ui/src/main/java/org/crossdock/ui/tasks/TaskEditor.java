@@ -137,7 +137,7 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
         TableDrop.accept(whole, point -> Optional.of(taskFile()));
         Composite container = Widgets.fill(new Composite(whole, SWT.NONE));
         container.setLayout(new FillLayout());
-        return container;
+        return super.createPageContainer(container);
     }
 
     private void createHeader(Composite parent) {

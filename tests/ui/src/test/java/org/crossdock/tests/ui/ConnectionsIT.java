@@ -1,0 +1,102 @@
+package org.crossdock.tests.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.crossdock.tests.ui.Bot.click;
+import static org.crossdock.tests.ui.Bot.figure;
+import static org.crossdock.tests.ui.Bot.menu;
+import static org.crossdock.tests.ui.Bot.noDialog;
+import static org.crossdock.tests.ui.Bot.shows;
+import static org.crossdock.tests.ui.Bot.type;
+import static org.crossdock.tests.ui.Bot.until;
+import static org.crossdock.tests.ui.Items.expand;
+import static org.crossdock.tests.ui.Items.select;
+import static org.crossdock.tests.ui.Visitor.given;
+
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import org.crossdock.servers.ThrowawayServer;
+import org.eclipse.swt.widgets.Tree;
+import org.eclipse.swt.widgets.TreeItem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Connections, and where their passwords go. */
+@ExtendWith(Shop.Shared.class)
+class ConnectionsIT {
+    @Test
+    void passwordsAreSavedEncryptedOrAskedFor(Shop shop, @TempDir Path folder) throws Exception {
+        Desk desk = shop.desk(folder, "connections").with("closedPort", ThrowawayServer.freePort());
+        desk.visit(Create.class);
+        assertThat(desk.workspace().resolve("secure-storage"))
+                .content()
+                .contains("mysql")
+                .doesNotContain("postgresql");
+        assertThat(desk.hasOnDisk(shop.mysql.password())).isFalse();
+        assertThat(desk.hasOnDisk(shop.postgres.password())).isFalse();
+        assertThat(desk.hasOnDisk(Steps.MASTER_PASSWORD)).isFalse();
+
+        desk.visit(UnlockAndDelete.class);
+        assertThat(desk.workspace().resolve("secure-storage")).content().doesNotContain("mysql");
+    }
+
+    static final class Create implements Visit {
+        @Override
+        public void run() {
+            Steps.fillConnection("saved", "mysql://dba@127.0.0.1:" + given("closedPort"), "wrong");
+            click("Test");
+            shows("Remedy");
+            type("Port", "99999");
+            shows("A port is a number from 1 to 65535");
+            type("URL", given("source"));
+            click("Test");
+
+            shows("Failed");
+
+            type("URL", given("source").replace("@", ":" + URLEncoder.encode(given("sourcePassword"), UTF_8) + "@"));
+            figure("URL", given("source")::equals);
+            click("Test");
+            shows("Privileges");
+            Steps.save();
+            Steps.chooseMasterPassword();
+            noDialog();
+
+            Steps.connect("asked", given("target"), given("targetPassword"));
+            menu(select(expand("Connections", "saved")), "Duplicate");
+            figure("Name", "saved 2"::equals);
+            Steps.save();
+            noDialog();
+            expand("Connections", "saved 2", "shop", "orders");
+        }
+    }
+
+    static final class UnlockAndDelete implements Visit {
+        @Override
+        public void run() {
+            Items.unfold(expand("Connections", "saved"));
+            Steps.answer("Master Password", "not it");
+            shows("That was not the master password");
+            Steps.answer("Master Password", Steps.MASTER_PASSWORD);
+            noDialog();
+            expand("Connections", "saved", "shop", "orders");
+
+            Items.unfold(expand("Connections", "asked"));
+            Steps.answer("Password", "wrong");
+            noDialog();
+            TreeItem asked = expand("Connections", "asked");
+            until("the refusal", () -> asked.getItem(0).getText(), text -> text.contains("password"));
+            menu(select(asked), "Refresh");
+            shows("The last login was refused");
+            Steps.answer("Password", given("targetPassword"));
+            noDialog();
+            expand("Connections", "asked", "public");
+
+            Tree tree = select(expand("Connections", "saved"), expand("Connections", "saved 2"));
+            menu(tree, "Delete Connection");
+            assertThat(shows("Delete these connections")).contains("saved\n", "saved 2");
+            click("Delete");
+            until("one connection", tree::getItemCount, count -> count == 1);
+        }
+    }
+}
