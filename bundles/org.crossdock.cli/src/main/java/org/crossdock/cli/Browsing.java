@@ -26,11 +26,7 @@ record Browsing(Browser browser, Output output) implements AutoCloseable {
         grid.add("Privileges", String.join(", ", report.privileges()));
         grid.add("Streaming", report.streamingProblems().isEmpty() ? "ready" : "not ready");
         List<String> lines = new ArrayList<>(grid.lines());
-        lines.addAll(Text.section(
-                "To stream changes from this server:",
-                report.streamingProblems().stream()
-                        .flatMap(problem -> Text.problem(problem).stream())
-                        .toList()));
+        lines.addAll(Text.section("To stream changes from this server:", Text.problems(report.streamingProblems())));
         output.result(lines, json -> {
             json.put("serverVersion", report.version())
                     .put("role", report.role())

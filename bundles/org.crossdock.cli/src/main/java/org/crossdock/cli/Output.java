@@ -33,7 +33,7 @@ final class Output {
     }
 
     void problems(List<Problem> problems) {
-        problems.forEach(problem -> Text.problem(problem).forEach(err::println));
+        Text.problems(problems).forEach(err::println);
     }
 
     void debug(Exception e) {

@@ -10,11 +10,14 @@ import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Rates;
 import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.engine.progress.TableProgress.Stage;
 
 /** A progress snapshot in words. */
 final class ProgressText {
     private static final int BAR_WIDTH = 20;
     private static final int MOST_BARS = 8;
+    private static final List<Stage> BUSIEST_FIRST =
+            List.of(Stage.COPYING, Stage.INDEXING, Stage.WAITING, Stage.COPIED);
 
     private ProgressText() {}
 
@@ -40,7 +43,7 @@ final class ProgressText {
     static List<String> bars(Progress progress) {
         List<TableProgress> unfinished = progress.tables().stream()
                 .filter(table -> !isReady(table))
-                .sorted(Comparator.comparing(table -> table.stage() == TableProgress.Stage.WAITING))
+                .sorted(Comparator.comparing(table -> BUSIEST_FIRST.indexOf(table.stage())))
                 .limit(MOST_BARS)
                 .toList();
         var grid = new Grid("", "", "", "").alignRight(2);
@@ -121,6 +124,6 @@ final class ProgressText {
     }
 
     private static boolean isReady(TableProgress table) {
-        return table.stage() == TableProgress.Stage.READY;
+        return table.stage() == Stage.READY;
     }
 }

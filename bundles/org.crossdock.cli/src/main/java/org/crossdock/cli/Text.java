@@ -1,8 +1,11 @@
 package org.crossdock.cli;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
@@ -59,9 +62,16 @@ final class Text {
         return text.lines().map(line -> line(line.replace("\t", "    "))).toList();
     }
 
-    static List<String> problem(Problem problem) {
-        return lines(problem.subject() + ": " + problem.cause() + "\n"
-                + problem.remedy().indent(2));
+    /** What is wrong with many subjects alike is said once. */
+    static List<String> problems(List<Problem> problems) {
+        Map<String, StringJoiner> subjects = new LinkedHashMap<>();
+        for (Problem problem : problems) {
+            String message = problem.cause() + "\n" + problem.remedy().indent(2);
+            subjects.computeIfAbsent(message, any -> new StringJoiner(", ")).add(problem.subject());
+        }
+        return subjects.entrySet().stream()
+                .flatMap(each -> lines(each.getValue() + ": " + each.getKey()).stream())
+                .toList();
     }
 
     /** A heading and its items after a blank line; nothing where there are no items. */

@@ -53,7 +53,11 @@ class RefusalIT extends ShopFixture {
                 "CREATE TABLE orders (id int PRIMARY KEY, note varchar(40))",
                 "INSERT INTO orders VALUES (9, 'mine')");
 
-        assertRefused("public.orders", "rows");
+        String more = "CREATE TABLE more AS SELECT * FROM orders; ALTER TABLE more ADD PRIMARY KEY (id)";
+        onSource(more);
+        TARGET.execute(name, more);
+
+        assertRefused("public.orders", "public.more", "rows");
         assertThat(TARGET.query(name, "SELECT note FROM orders")).containsExactly("mine");
     }
 
