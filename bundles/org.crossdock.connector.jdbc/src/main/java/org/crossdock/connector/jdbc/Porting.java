@@ -46,6 +46,25 @@ public final class Porting {
         return new Table(table.name(), engine, columns, indexes, keys, List.of(), "", table.comment(), omissions);
     }
 
+    /** The table without the foreign keys that its new engine does not allow. */
+    public static Table keepKeys(Table table, Predicate<ForeignKey> possible) {
+        List<String> omissions = new ArrayList<>(table.omissions());
+        table.foreignKeys().stream()
+                .filter(possible.negate())
+                .forEach(key -> omissions.add(
+                        "foreign key " + key.name() + ", whose columns or actions the target does not allow"));
+        return new Table(
+                table.name(),
+                table.engine(),
+                table.columns(),
+                table.indexes(),
+                table.foreignKeys().stream().filter(possible).toList(),
+                table.checks(),
+                table.options(),
+                table.comment(),
+                omissions);
+    }
+
     public static ForeignKey named(ForeignKey key, String name, String extras) {
         return new ForeignKey(
                 name, key.columns(), key.parent(), key.parentColumns(), key.onUpdate(), key.onDelete(), extras);

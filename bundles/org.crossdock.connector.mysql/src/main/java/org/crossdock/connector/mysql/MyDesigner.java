@@ -42,7 +42,7 @@ record MyDesigner(MyLink link) implements TableDesigner {
 
     @Override
     public List<Table> design(List<Table> tables) {
-        Map<TableName, Table> byName = tables.stream().collect(Collectors.toMap(Table::name, table -> table));
+        Map<TableName, Table> byName = Table.byName(tables);
         // The names of foreign keys are unique within a database, and those of indexes within a table.
         Names names = new Names(MyDialect.NAME_LENGTH);
         return tables.stream()
@@ -92,23 +92,8 @@ record MyDesigner(MyLink link) implements TableDesigner {
                                 ? "PRIMARY"
                                 : names.claim("", table.name().name(), index.name())))
                 .toList();
-        Map<Boolean, List<ForeignKey>> keys = table.foreignKeys().stream()
-                .collect(Collectors.partitioningBy(
-                        key -> isPossible(key, source, requireNonNull(all.get(key.parent())))));
-        List<String> omissions = new ArrayList<>(table.omissions());
-        requireNonNull(keys.get(false))
-                .forEach(key ->
-                        omissions.add("foreign key " + key.name() + ", whose types or actions MySQL does not allow"));
-        return new Table(
-                table.name(),
-                engine(),
-                table.columns(),
-                indexes,
-                requireNonNull(keys.get(true)),
-                List.of(),
-                "",
-                table.comment(),
-                omissions);
+        return Porting.keepKeys(
+                table.withIndexes(indexes), key -> isPossible(key, source, requireNonNull(all.get(key.parent()))));
     }
 
     private static boolean isPossible(ForeignKey key, Table child, Table parent) {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
@@ -85,8 +84,7 @@ final class PgChangeLog implements ChangeLog {
             problems.add(link.sessions.problem(
                     Problem.Code.PRIVILEGE, "The user may not create a publication.", "Grant CREATE on the database."));
         }
-        Map<TableName, Table> tables =
-                subscription.tables().stream().collect(Collectors.toMap(Table::name, table -> table));
+        Map<TableName, Table> tables = Table.byName(subscription.tables());
         control.query(
                         row -> checkTable(
                                 requireNonNull(tables.get(new TableName(row.getString(1), row.getString(2)))), row),

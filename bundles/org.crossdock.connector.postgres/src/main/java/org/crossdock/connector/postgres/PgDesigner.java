@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +49,7 @@ final class PgDesigner implements TableDesigner {
     @Override
     public List<Table> design(List<Table> tables) {
         // Tables, indexes and types share the names of a schema, with each other and with whatever else is in it.
+        Map<TableName, Table> byName = Table.byName(tables);
         Names names = new Names(PgDialect.NAME_BYTES);
         List<TableName> ours = tables.stream().map(Table::name).toList();
         ours.forEach(table -> names.claim(table.namespace(), "", table.name()));
@@ -59,9 +61,22 @@ final class PgDesigner implements TableDesigner {
                 .map(table -> named(
                         table.engine().equals(engine())
                                 ? table
-                                : Porting.port(table, engine(), column -> port(table.name(), column, names)),
+                                : Porting.keepKeys(
+                                        Porting.port(table, engine(), column -> port(table.name(), column, names)),
+                                        key -> isPossible(key, requireNonNull(byName.get(key.parent())))),
                         names))
                 .toList();
+    }
+
+    /** A key must refer to unique columns, and each enumeration is a type of its own. */
+    private static boolean isPossible(ForeignKey key, Table parent) {
+        return parent.indexes().stream()
+                        .anyMatch(index -> index.portable()
+                                && index.kind() != Index.Kind.PLAIN
+                                && Set.copyOf(index.columns()).equals(Set.copyOf(key.parentColumns())))
+                && parent.columns().stream()
+                        .noneMatch(column -> column.type().kind() == Kind.ENUM
+                                && key.parentColumns().contains(column.name()));
     }
 
     private static Column port(TableName table, Column column, Names names) {

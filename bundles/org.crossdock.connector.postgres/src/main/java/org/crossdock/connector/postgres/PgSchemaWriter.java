@@ -103,7 +103,7 @@ final class PgSchemaWriter implements SchemaWriter {
             session.execute(PgDdl.foreignKey(table, key));
         } catch (CrossdockException failure) {
             SQLException error = Session.origin(failure)
-                    .filter(origin -> Set.of("23503", "42830", "42804").contains(origin.getSQLState()))
+                    .filter(origin -> "23503".equals(origin.getSQLState()))
                     .orElseThrow(() -> failure);
             throw new Problem(
                             Problem.Code.SCHEMA,
@@ -111,7 +111,7 @@ final class PgSchemaWriter implements SchemaWriter {
                             "The target refuses it: " + Sessions.sentence(error),
                             "If the source has such rows too, add the key unchecked and run the task again: "
                                     + PgDdl.foreignKey(table, key)
-                                    + " NOT VALID. Otherwise drop the key on the source.")
+                                    + " NOT VALID.")
                     .exception(error);
         }
     }

@@ -76,7 +76,7 @@ public final class Cascades {
 
     static List<Problem> check(Task task, List<TablePlan> tables) {
         Map<TableName, Table> selected =
-                Selection.byName(tables.stream().map(TablePlan::whole).toList());
+                Table.byName(tables.stream().map(TablePlan::whole).toList());
         List<Problem> problems = new ArrayList<>();
         for (TablePlan table : tables) {
             for (ForeignKey key :

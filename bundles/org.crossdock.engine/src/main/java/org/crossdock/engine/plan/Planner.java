@@ -168,7 +168,7 @@ public final class Planner {
     private List<TablePlan> planTables(
             Source source, List<TableSummary> sizes, Optional<SourceState> stored, List<String> omissions) {
         List<TableName> names = sizes.stream().map(TableSummary::name).toList();
-        Map<TableName, Table> described = Selection.byName(source.catalog().describe(names, designer.engine()));
+        Map<TableName, Table> described = Table.byName(source.catalog().describe(names, designer.engine()));
         List<Table> wholes = names.stream()
                 .map(name -> Optional.ofNullable(described.get(name))
                         .orElseThrow(() -> Selection.reshaped(name).exception()))
@@ -178,7 +178,7 @@ public final class Planner {
         List<Table> designed = designer.design(IntStream.range(0, names.size())
                 .mapToObj(i -> reshaping.renamed(wholes.get(i), narrowed.get(i)))
                 .toList());
-        Map<TableName, Table> existing = Selection.byName(target.catalog()
+        Map<TableName, Table> existing = Table.byName(target.catalog()
                 .describe(
                         designed.stream().map(Table::name).toList(),
                         wholes.get(0).engine()));

@@ -5,7 +5,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.crossdock.spi.Catalog;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -30,7 +29,7 @@ public record Selection(Task task, Catalog catalog) {
     public void requireUnchanged(SourcePlan plan) {
         List<TableName> names = plan.wholeTables().stream().map(Table::name).toList();
         CrossdockException.throwIfAny(differences(names, tables()));
-        Map<TableName, Table> now = byName(
+        Map<TableName, Table> now = Table.byName(
                 catalog.describe(names, plan.tables().get(0).mapping().target().engine()));
         CrossdockException.throwIfAny(plan.wholeTables().stream()
                 .filter(table ->
@@ -65,9 +64,5 @@ public record Selection(Task task, Catalog catalog) {
                 table.toString(),
                 "The table's columns, key, column rules or route have changed since the task began.",
                 "Undo the change, or " + START_AGAIN);
-    }
-
-    static Map<TableName, Table> byName(List<Table> tables) {
-        return tables.stream().collect(Collectors.toMap(Table::name, table -> table));
     }
 }

@@ -3,6 +3,7 @@ package org.crossdock.spi.schema;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -61,6 +62,14 @@ public record Table(
     /** This table under another name, with the given foreign keys in place of its own. */
     public Table moved(TableName to, List<ForeignKey> keys) {
         return new Table(to, engine, columns, indexes, keys, checks, options, comment, omissions);
+    }
+
+    public Table withIndexes(List<Index> replacements) {
+        return new Table(name, engine, columns, replacements, foreignKeys, checks, options, comment, omissions);
+    }
+
+    public static Map<TableName, Table> byName(List<Table> tables) {
+        return tables.stream().collect(Collectors.toMap(Table::name, table -> table));
     }
 
     public Table withColumns(List<Column> replacements) {
