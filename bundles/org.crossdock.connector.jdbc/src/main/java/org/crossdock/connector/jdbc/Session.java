@@ -17,6 +17,7 @@ public final class Session implements AutoCloseable {
     private final Connection connection;
     private final Sessions owner;
     private final AtomicInteger callsInFlight = new AtomicInteger();
+    private volatile boolean closed;
 
     @FunctionalInterface
     public interface Call<T> {
@@ -41,6 +42,9 @@ public final class Session implements AutoCloseable {
             throw owner.failure(e);
         } catch (IOException e) {
             throw owner.failure(new SQLException(e.getMessage(), "08006", e));
+        } catch (RuntimeException e) {
+            // A driver whose socket is closed under it may fail in any way.
+            throw closed ? owner.failure(new SQLException("the connection was closed", "08003", e)) : e;
         } finally {
             callsInFlight.decrementAndGet();
         }
@@ -92,6 +96,7 @@ public final class Session implements AutoCloseable {
     /** Any thread may call it. The server rolls back what is not committed. */
     @Override
     public void close() {
+        closed = true;
         owner.forget(this);
         try {
             if (callsInFlight.get() > 0) {

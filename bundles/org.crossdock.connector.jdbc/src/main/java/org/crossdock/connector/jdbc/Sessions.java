@@ -1,6 +1,7 @@
 package org.crossdock.connector.jdbc;
 
 import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Set;
@@ -50,7 +51,12 @@ public final class Sessions implements AutoCloseable {
         Problem.Code code = classifier.apply(error);
         String said = sentence(error);
         Problem problem;
-        if (code == Problem.Code.CONNECTION) {
+        if (isAboutCertificate(error)) {
+            problem = problem(
+                    Problem.Code.LOGIN,
+                    "The server's certificate is not trusted, or is for another name: " + sentence(root(error)),
+                    "Name the authority that signed it in tls-ca, and the host as the certificate does.");
+        } else if (code == Problem.Code.CONNECTION) {
             problem = problem(
                     code,
                     (reached ? "The connection was lost: " : "The server cannot be reached: ") + sentence(root(error)),
@@ -83,6 +89,13 @@ public final class Sessions implements AutoCloseable {
                 Problem.Code.LOG_LOST,
                 "The source no longer has the log from the task's position: " + detail,
                 "The target cannot catch up. Reset the task, drop its target tables and copy again.");
+    }
+
+    private static boolean isAboutCertificate(Throwable error) {
+        Throwable cause = error.getCause();
+        return error instanceof GeneralSecurityException
+                || String.valueOf(error.getMessage()).contains("could not be verified by hostnameverifier")
+                || cause != null && isAboutCertificate(cause);
     }
 
     private static Throwable root(Throwable error) {

@@ -1,9 +1,12 @@
 package org.crossdock.connector.jdbc;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
@@ -11,6 +14,8 @@ import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableMapping;
@@ -69,6 +74,8 @@ public abstract class SqlRowWriter implements RowWriter {
         } else if (write instanceof Write.DeleteCascading delete) {
             // One by one, since the source's order is known to satisfy every constraint.
             cascading(true, () -> delete.keys().forEach(key -> delete(table, List.of(key))));
+        } else if (write instanceof Write.RequireParents check) {
+            requireParents(table.target().name(), check.key());
         } else {
             session.execute("DELETE FROM " + dialect.quote(table.target().name()));
         }
@@ -153,6 +160,25 @@ public abstract class SqlRowWriter implements RowWriter {
         }
         new RowLiterals(dialect, table.keys()).among(table.target().name(), List.of(update.key()), sql.put(" WHERE "));
         require(run(table, sql, List.of(update.row())) == 1, table);
+    }
+
+    private void requireParents(TableName table, ForeignKey key) {
+        String given = key.columns().stream()
+                .map(column -> "c." + dialect.quote(column) + " IS NOT NULL")
+                .collect(joining(" AND "));
+        String same = IntStream.range(0, key.columns().size())
+                .mapToObj(i -> "c." + dialect.quote(key.columns().get(i)) + " = p."
+                        + dialect.quote(key.parentColumns().get(i)))
+                .collect(joining(" AND "));
+        if (session.test("SELECT EXISTS (SELECT 1 FROM " + dialect.quote(table) + " c WHERE " + given
+                + " AND NOT EXISTS (SELECT 1 FROM " + dialect.quote(key.parent()) + " p WHERE " + same + "))")) {
+            throw new Problem(
+                            Problem.Code.VALUE,
+                            table + ", foreign key " + key.name(),
+                            "A cascade missed a row that spells its parent's key differently, as only the source's collation allows.",
+                            "Spell the keys alike on the source, and copy the table again.")
+                    .exception();
+        }
     }
 
     private void cascading(boolean act, Runnable write) {

@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeLog;
@@ -173,6 +174,17 @@ record Binlog(MyLink link) implements ChangeLog {
 
     @Override
     public boolean omitsCascades() {
+        return true;
+    }
+
+    /** The log holds every statement that changes a table. */
+    @Override
+    public Map<TableName, String> fingerprints(Subscription subscription) {
+        return Map.of();
+    }
+
+    @Override
+    public boolean continues(String earlier, String later) {
         return true;
     }
 

@@ -59,7 +59,12 @@ final class Statements {
             throw stop.apply("A session logged a statement (" + verb
                     + ") in place of its rows, since its binlog_format was not ROW.");
         } else if (changesOurs(verb, tokens, database)) {
-            throw stop.apply("The schema of a table of the task was changed, and schema changes are not carried over: "
+            String table = IntStream.range(0, tokens.size())
+                    .filter(at -> isOurs(tokens, at, database))
+                    .mapToObj(at -> SqlText.tableAt(tokens, at, database).toString())
+                    .findFirst()
+                    .orElse("a database of the task");
+            throw stop.apply("The schema of " + table + " was changed, and schema changes are not carried over: "
                     + sql.substring(0, Math.min(sql.length(), SHOWN_CHARACTERS)).replaceAll("\\s+", " ") + ".");
         }
         return verb.equals("CREATE") && sql.endsWith("START TRANSACTION");

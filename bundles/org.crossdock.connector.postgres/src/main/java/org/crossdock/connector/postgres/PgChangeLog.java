@@ -140,15 +140,20 @@ final class PgChangeLog implements ChangeLog {
     @Override
     public LoggedSnapshot subscribe(Subscription subscription, int readers) {
         unsubscribe(subscription.name());
-        control.execute("CREATE PUBLICATION " + SQL.quote(subscription.name()) + " FOR TABLE "
-                + subscription.tables().stream().map(SQL::only).collect(joining(", ")));
+        control.execute("CREATE PUBLICATION " + SQL.quote(subscription.name()) + " FOR " + tables(subscription));
         return createSlot(SQL.quote(subscription.name()), readers);
     }
 
     /** Only a new slot tells which position its snapshot stands at. */
     @Override
     public LoggedSnapshot snapshot(Subscription subscription, int readers) {
+        // A table that is copied again may be a new one under the old name.
+        control.execute("ALTER PUBLICATION " + SQL.quote(subscription.name()) + " SET " + tables(subscription));
         return createSlot("crossdock_" + UUID.randomUUID().toString().replace("-", "") + " TEMPORARY", readers);
+    }
+
+    private static String tables(Subscription subscription) {
+        return subscription.tables().stream().map(SQL::only).collect(joining(", ", "TABLE ", ""));
     }
 
     private LoggedSnapshot createSlot(String slot, int readers) {
@@ -178,6 +183,16 @@ final class PgChangeLog implements ChangeLog {
     @Override
     public boolean omitsCascades() {
         return false;
+    }
+
+    @Override
+    public Map<TableName, String> fingerprints(Subscription subscription) {
+        return PgFingerprint.read(control, subscription);
+    }
+
+    @Override
+    public boolean continues(String earlier, String later) {
+        return PgFingerprint.parse(later).continues(PgFingerprint.parse(earlier));
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.crossdock.engine.lane;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -15,6 +16,8 @@ import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.track.Pace;
 import org.crossdock.engine.track.SourceTracker;
 import org.crossdock.engine.track.Tracker;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.ChangeLog;
@@ -46,8 +49,33 @@ public record Lane(
         return target.openRowWriter(journal.lease());
     }
 
+    /** Fails if the source's tables have changed in a way that no log tells. */
     public void requireSourceUnchanged() {
         new Selection(task, plan.source().catalog()).requireUnchanged(plan);
+        Map<TableName, String> fingerprints =
+                task.mode().streams() ? log().fingerprints(plan.subscription()) : Map.of();
+        Map<String, String> stored =
+                fingerprints.isEmpty() ? Map.of() : journal.store().read();
+        Map<String, String> changed = new HashMap<>();
+        List<Problem> problems = new ArrayList<>();
+        for (int i = 0; i < plan.tables().size(); i++) {
+            TableName table = plan.tables().get(i).whole().name();
+            String earlier = stored.get(entries().fingerprintKey(i));
+            String now = fingerprints.get(table);
+            if (now != null && earlier != null && !log().continues(earlier, now)) {
+                problems.add(new Problem(
+                        Problem.Code.LOG_EVENT,
+                        table.toString(),
+                        "Its rows may have changed with no trace in the log: it was replaced, rewritten or unpublished, or a column, a partition or a label was taken away or swapped in.",
+                        "Copy the table again."));
+            } else if (now != null && !now.equals(earlier)) {
+                changed.put(entries().fingerprintKey(i), now);
+            }
+        }
+        CrossdockException.throwIfAny(problems);
+        if (!changed.isEmpty()) {
+            journal.write(changed);
+        }
     }
 
     /** Makes the target's sequences give no id that the source has given. */

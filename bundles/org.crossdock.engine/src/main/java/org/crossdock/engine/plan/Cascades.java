@@ -33,7 +33,7 @@ public final class Cascades {
         for (int child = 0; child < tables.size(); child++) {
             for (ForeignKey key : tables.get(child).whole().foreignKeys()) {
                 Integer parent = numbers.get(key.parent());
-                if (parent != null && acts(key)) {
+                if (parent != null && key.acts()) {
                     children.get(parent)
                             .add(new Link(child, key, tables.get(parent).whole().places(key.parentColumns())));
                 }
@@ -79,8 +79,9 @@ public final class Cascades {
                 Table.byName(tables.stream().map(TablePlan::whole).toList());
         List<Problem> problems = new ArrayList<>();
         for (TablePlan table : tables) {
-            for (ForeignKey key :
-                    table.whole().foreignKeys().stream().filter(Cascades::acts).toList()) {
+            for (ForeignKey key : table.whole().foreignKeys().stream()
+                    .filter(ForeignKey::acts)
+                    .toList()) {
                 Table parent = selected.get(key.parent());
                 String subject = table.whole().name() + ", foreign key " + key.name();
                 String cause = "The source does not log the rows that this key's actions change, ";
@@ -124,9 +125,5 @@ public final class Cascades {
 
     private static boolean same(ForeignKey.Action one, ForeignKey.Action other) {
         return one == other || !one.changesChildren() && !other.changesChildren();
-    }
-
-    private static boolean acts(ForeignKey key) {
-        return key.onDelete().changesChildren() || key.onUpdate().changesChildren();
     }
 }

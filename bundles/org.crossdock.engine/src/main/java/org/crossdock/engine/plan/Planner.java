@@ -1,6 +1,7 @@
 package org.crossdock.engine.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.SourceSpec;
+import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
 
 /** Plans a task against its open servers, and gathers all that forbids it. */
@@ -42,7 +44,10 @@ public final class Planner {
     private final List<Problem> problems = new ArrayList<>();
     private final Map<TableName, TableName> claimed = new HashMap<>();
 
+    private final List<TablePattern> unmatched;
+
     private Planner(Task task, Target target) {
+        unmatched = new ArrayList<>(task.tables().include());
         this.task = task;
         this.target = target;
         this.designer = target.designer();
@@ -59,7 +64,9 @@ public final class Planner {
         List<SourcePlan> plans = task.sources().stream()
                 .flatMap(spec -> planner.plan(spec, sources.apply(spec), new Entries(spec.id()).read(stored)).stream())
                 .toList();
-        planner.requireRulesUsed(plans);
+        if (plans.size() == task.sources().size()) {
+            planner.requireRulesUsed(plans);
+        }
         return new Plan(plans, planner.problems);
     }
 
@@ -74,16 +81,26 @@ public final class Planner {
     }
 
     private Optional<SourcePlan> plan(SourceSpec spec, Source source, Optional<SourceState> stored) {
-        List<TableSummary> selected = new Selection(task, source.catalog()).tables();
+        List<TableSummary> candidates = new Selection(task, source.catalog()).candidates();
+        List<TableSummary> selected = candidates.stream()
+                .filter(table -> task.tables().selects(table.name()))
+                .toList();
+        Set<TableName> names = candidates.stream().map(TableSummary::name).collect(Collectors.toSet());
+        unmatched.removeIf(pattern -> pattern.exactName()
+                .map(names::contains)
+                .orElseGet(() -> names.stream().anyMatch(pattern::matches)));
         int known = problems.size();
         stored.ifPresent(state -> checkResumable(state, source, selected));
         if (selected.isEmpty() && stored.isEmpty()) {
             problems.add(new Problem(
                     Problem.Code.BAD_TASK,
                     spec.server().address().toString(),
-                    "No table that this user can see matches " + task.tables().include() + ".",
+                    "No table that this user can see is selected by "
+                            + task.tables().include().stream()
+                                    .map(TablePattern::toString)
+                                    .collect(joining(", ")) + ".",
                     "Write the patterns as NAMESPACE.TABLE, with one of these namespaces: "
-                            + source.catalog().namespaces() + "."));
+                            + String.join(", ", source.catalog().namespaces()) + "."));
         }
         checkRoutes(source, selected);
         if (problems.size() > known) {
@@ -254,15 +271,19 @@ public final class Planner {
         return (adopted ? found : wanted).withColumns(columns);
     }
 
-    /** A mistyped rule would let through the column that it was meant to drop. */
+    /** A mistyped pattern would leave a table behind, and a mistyped rule let through a column that it was meant to drop. */
     private void requireRulesUsed(List<SourcePlan> plans) {
+        unmatched.forEach(pattern -> problems.add(new Problem(
+                Problem.Code.BAD_TASK,
+                "Pattern " + pattern,
+                "No table that this user can see matches it.",
+                "Correct it, or remove it from tables.include.")));
         for (ColumnRule rule : task.columns()) {
-            if (plans.size() == task.sources().size()
-                    && plans.stream()
-                            .flatMap(plan -> plan.wholeTables().stream())
-                            .filter(table -> rule.table().matches(table.name()))
-                            .flatMap(table -> table.columns().stream())
-                            .noneMatch(column -> column.name().equals(rule.column()))) {
+            if (plans.stream()
+                    .flatMap(plan -> plan.wholeTables().stream())
+                    .filter(table -> rule.table().matches(table.name()))
+                    .flatMap(table -> table.columns().stream())
+                    .noneMatch(column -> column.name().equals(rule.column()))) {
                 problems.add(new Problem(
                         Problem.Code.BAD_TASK,
                         rule.table() + ", column " + rule.column(),

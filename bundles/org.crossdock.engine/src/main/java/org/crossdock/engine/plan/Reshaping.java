@@ -42,7 +42,7 @@ final class Reshaping {
             problems.add(new Problem(
                     Problem.Code.BAD_TASK,
                     table.name().toString(),
-                    "The column rules drop a column that identifies the table's rows.",
+                    "The column rules drop every column, or one of the key (" + String.join(", ", table.key()) + ").",
                     "Keep the key's columns, and at least one column."));
             return table;
         }

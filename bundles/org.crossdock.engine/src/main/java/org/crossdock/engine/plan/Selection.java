@@ -18,10 +18,16 @@ public record Selection(Task task, Catalog catalog) {
     static final String START_AGAIN = "reset the task, drop its target tables and run it again.";
 
     List<TableSummary> tables() {
+        return candidates().stream()
+                .filter(table -> task.tables().selects(table.name()))
+                .toList();
+    }
+
+    /** Every table of the namespaces that the task reaches. */
+    List<TableSummary> candidates() {
         return catalog.namespaces().stream()
                 .filter(task.tables()::reaches)
                 .flatMap(namespace -> catalog.tables(namespace).stream())
-                .filter(table -> task.tables().selects(table.name()))
                 .toList();
     }
 

@@ -47,6 +47,9 @@ record Phases(Lane lane, Run.Until until) {
             lane.advanceCounters();
             reach(lane.task().mode().streams() ? Phase.STREAM : Phase.DONE);
         }
+        if (phase == Phase.STREAM) {
+            lane.requireSourceUnchanged();
+        }
         if (lane.task().mode().streams()) {
             new StreamPhase(lane, until).run();
         }

@@ -1,5 +1,7 @@
 package org.crossdock.engine.run;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -63,8 +65,8 @@ final class Servers implements AutoCloseable {
                                 "Start the URL with one of "
                                         + connectors.stream()
                                                 .flatMap(connector -> connector.schemes().stream())
-                                                .toList()
-                                        + ".")
+                                                .collect(joining("://, "))
+                                        + "://.")
                         .exception());
     }
 

@@ -145,9 +145,13 @@ public record Entries(String sourceId) {
     /** The keys of all that says how far a table has been copied. */
     public List<String> copyKeys(int table, int chunks) {
         return Stream.concat(
-                        Stream.of(key("plan", table)),
+                        Stream.of(key("plan", table), fingerprintKey(table)),
                         IntStream.range(0, chunks).mapToObj(chunk -> chunkKey(table, chunk)))
                 .toList();
+    }
+
+    public String fingerprintKey(int table) {
+        return key("fingerprint", table);
     }
 
     public Map<String, String> stale(int table, boolean stale) {

@@ -2,6 +2,8 @@ package org.crossdock.engine.state;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
@@ -24,7 +26,14 @@ public record Journal(StateStore store, Lease lease, Entries entries) {
                 entries.copyKeys(number, table.chunks().size()));
     }
 
+    /** Forgets all that was tied to the subscription. */
     public void dropCheckpoint() {
-        store.write(lease, Map.of(), List.of(entries.checkpointKey()));
+        store.write(
+                lease,
+                Map.of(),
+                Stream.concat(
+                                Stream.of(entries.checkpointKey()),
+                                IntStream.range(0, read().tables().size()).mapToObj(entries::fingerprintKey))
+                        .toList());
     }
 }

@@ -3,8 +3,10 @@ package org.crossdock.engine.stream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.TablePlan;
@@ -13,6 +15,7 @@ import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.ValueText;
+import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableMapping;
@@ -77,6 +80,9 @@ final class Batch {
             TableMapping mapping = tables.get(number).mapping();
             flush();
             writer.apply(mapping, new Write.UpdateRow(Rows.project(before, mapping.keyPlaces()), after, cascade));
+            if (cascade) {
+                requireCascaded(number);
+            }
         }
     }
 
@@ -86,6 +92,24 @@ final class Batch {
         }
         cascadingTable = number;
         cascading.add(Rows.project(before, tables.get(number).mapping().keyPlaces()));
+    }
+
+    /** Another engine compares text by other rules, so its foreign keys may not find the children that the source's did. */
+    private void requireCascaded(int parent) {
+        Set<Integer> descendants = new HashSet<>();
+        cascades.addDescendants(parent, descendants);
+        for (int number : descendants) {
+            TableMapping child = tables.get(number).mapping();
+            for (ForeignKey key : child.target().foreignKeys()) {
+                if (key.acts()
+                        && !child.source().engine().equals(child.target().engine())
+                        && child.target().columns().stream()
+                                .anyMatch(column ->
+                                        column.type().isText() && key.columns().contains(column.name()))) {
+                    writer.apply(child, new Write.RequireParents(key));
+                }
+            }
+        }
     }
 
     private byte[] before(int number, byte[] logged) {
@@ -120,6 +144,7 @@ final class Batch {
         if (!cascading.isEmpty()) {
             writer.apply(tables.get(cascadingTable).mapping(), new Write.DeleteCascading(cascading));
             cascading = new ArrayList<>();
+            requireCascaded(cascadingTable);
         }
         pending.stream()
                 .forEach(number -> folds.get(number)

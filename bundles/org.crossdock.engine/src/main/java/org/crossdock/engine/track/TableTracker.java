@@ -17,6 +17,7 @@ public final class TableTracker {
     private final String sourceId;
     private final TableState stored;
     private final Rate rate = new Rate();
+    private final Rate changeRate = new Rate();
     private List<ChunkState> chunks = List.of();
     private Stage stage = Stage.WAITING;
     private long rows;
@@ -76,7 +77,8 @@ public final class TableTracker {
                 stage.compareTo(Stage.COPIED) >= 0 && !chunks.isEmpty() ? rows : Math.max(rows, size.rows()),
                 bytes,
                 size.bytes(),
-                rate.perSecond(now, rows + changes.total()),
+                (stage.compareTo(Stage.COPIED) < 0 ? rate.perSecond(now, rows) : 0)
+                        + changeRate.perSecond(now, changes.total()),
                 List.copyOf(chunks),
                 changes);
     }

@@ -31,6 +31,8 @@ public final class Tracker {
     private final Map<Bottleneck, LongAdder> spent = new EnumMap<>(Bottleneck.class);
     private final Map<Bottleneck, Rate> spending = new EnumMap<>(Bottleneck.class);
     private final Rate cpuRate = new Rate();
+    private final Rate rowRate = new Rate();
+    private final Rate streamRate = new Rate();
     private final Rate byteRate = new Rate();
     private final Rate fractionRate = new Rate();
     private final LongAdder streamedBytes = new LongAdder();
@@ -133,15 +135,18 @@ public final class Tracker {
         double fraction = progress.copiedFraction();
         double pace = fractionRate.perSecond(now, fraction);
         return new Rates(
-                progress.tables().stream()
-                        .mapToDouble(TableProgress::rowsPerSecond)
-                        .sum(),
-                byteRate.perSecond(
-                        now,
-                        streamedBytes.sum()
-                                + progress.tables().stream()
+                progress.phase() == Phase.COPY
+                        ? rowRate.perSecond(now, progress.rowsCopied())
+                        : progress.tables().stream()
+                                .mapToDouble(TableProgress::rowsPerSecond)
+                                .sum(),
+                progress.phase() == Phase.COPY
+                        ? byteRate.perSecond(
+                                now,
+                                progress.tables().stream()
                                         .mapToLong(TableProgress::bytes)
-                                        .sum()),
+                                        .sum())
+                        : streamRate.perSecond(now, streamedBytes.sum()),
                 progress.phase() == Phase.COPY && pace > 0
                         ? Optional.of(Duration.ofMillis((long) (1000 * (1 - fraction) / pace)))
                         : Optional.empty(),

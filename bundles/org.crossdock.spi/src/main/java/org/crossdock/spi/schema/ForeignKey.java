@@ -31,7 +31,7 @@ public record ForeignKey(
         }
     }
 
-    public ForeignKey withParent(TableName table) {
-        return new ForeignKey(name, columns, table, parentColumns, onUpdate, onDelete, extras);
+    public boolean acts() {
+        return onDelete.changesChildren() || onUpdate.changesChildren();
     }
 }

@@ -2,7 +2,9 @@ package org.crossdock.spi.source;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.TableName;
 
 /** A source's log of changes. */
 public interface ChangeLog {
@@ -22,6 +24,12 @@ public interface ChangeLog {
 
     /** Whether the log leaves out the rows that the actions of foreign keys change. */
     boolean omitsCascades();
+
+    /** For each table whose rows can change with no trace in the log, a text that would then change too. */
+    Map<TableName, String> fingerprints(Subscription subscription);
+
+    /** Whether the log holds all that happened to a table's rows between two of its fingerprints. */
+    boolean continues(String earlier, String later);
 
     ChangeFeed open(Subscription subscription, Position after);
 

@@ -1,6 +1,7 @@
 package org.crossdock.spi.target;
 
 import java.util.List;
+import org.crossdock.spi.schema.ForeignKey;
 
 /** A set of changes to one table. A key is a row of the source table's key columns. */
 public sealed interface Write {
@@ -23,6 +24,9 @@ public sealed interface Write {
 
     /** Deletes rows with foreign keys acting on it. */
     record DeleteCascading(List<byte[]> keys) implements Write {}
+
+    /** Fails unless every row has its parent by this key of the target table. */
+    record RequireParents(ForeignKey key) implements Write {}
 
     record DeleteAll() implements Write {}
 }
