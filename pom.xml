@@ -32,6 +32,7 @@
     <module>releng/demo</module>
     <module>tests/architecture</module>
     <module>tests/cli</module>
+    <module>tests/ui</module>
     <module>tests/benchmarks</module>
   </modules>
   <dependencyManagement>

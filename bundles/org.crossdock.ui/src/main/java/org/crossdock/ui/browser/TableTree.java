@@ -1,6 +1,8 @@
 package org.crossdock.ui.browser;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.crossdock.ui.connections.Connection;
 import org.crossdock.ui.kit.Delay;
 import org.crossdock.ui.kit.Failures;
@@ -35,6 +37,9 @@ public final class TableTree {
     private final Catalogs catalogs = Services.get(Catalogs.class);
     private final TreeModel model = new TreeModel(catalogs::of);
     private final TreeViewer viewer;
+    /** A server's only namespace opens by itself, once. */
+    private final Set<String> openedAlone = new HashSet<>();
+
     private List<Connection> servers = List.of();
 
     /** @param style with {@code SWT.CHECK}, the viewer is a {@link CheckboxTreeViewer} */
@@ -88,11 +93,19 @@ public final class TableTree {
         viewer.setExpandedState(node, true);
     }
 
-    private void refresh() {
+    public void refresh() {
         viewer.refresh();
         if (model.isFiltered()) {
             revealMatches();
         }
+        servers.stream()
+                .map(Node.Server::new)
+                .filter(viewer::getExpandedState)
+                .map(model::children)
+                .filter(children -> children.size() == 1 && children.get(0) instanceof Node.Namespace)
+                .map(children -> children.get(0))
+                .filter(only -> openedAlone.add(only.key()))
+                .forEach(this::expand);
     }
 
     /** Opens the namespaces of the open servers, until about a screenful of lines has been added. */

@@ -145,7 +145,7 @@ public final class ConnectionDialog extends TitleAreaDialog {
         requireNonNull(tester)
                 .fetch(
                         "Testing " + server.address(),
-                        () -> passwords.using(List.of(server), unused -> {
+                        () -> passwords.using(password.typed().isPresent() ? List.of() : List.of(server), unused -> {
                             Endpoint endpoint = new Endpoint(
                                     server.address(),
                                     password.forTest(passwords, Account.of(server)),

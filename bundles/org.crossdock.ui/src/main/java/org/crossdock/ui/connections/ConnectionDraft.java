@@ -22,6 +22,7 @@ import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SshSpec;
 import org.crossdock.task.file.TaskKeys;
 import org.crossdock.task.file.Urls;
+import org.crossdock.ui.kit.Units;
 
 /** A connection as text, while it is typed and where it is stored. */
 final class ConnectionDraft {
@@ -160,11 +161,7 @@ final class ConnectionDraft {
 
     private Optional<Path> path(Field field) {
         try {
-            return Optional.of(get(field))
-                    .filter(text -> !text.isEmpty())
-                    .map(text -> text.startsWith("~/")
-                            ? Path.of(System.getProperty("user.home"), text.substring(2))
-                            : Path.of(text).toAbsolutePath());
+            return Optional.of(get(field)).filter(text -> !text.isEmpty()).map(Units::typedPath);
         } catch (InvalidPathException failure) {
             throw refusal(get(field) + " is not the path of a file.");
         }

@@ -17,16 +17,16 @@ record Finding(Icon icon, String topic, String text) {
                 report.encryption().isPresent() ? Icon.OK : Icon.INFO,
                 "Encryption",
                 report.encryption().orElse("none")));
-        findings.add(new Finding(
-                Icon.INFO,
-                "Privileges",
-                report.privileges().isEmpty() ? "none" : String.join(", ", report.privileges())));
+
         if (report.streamingProblems().isEmpty()) {
             findings.add(new Finding(Icon.OK, "Streaming", "The log is ready for streaming changes."));
         }
         report.streamingProblems()
                 .forEach(problem ->
                         findings.add(new Finding(Icon.WARNING, "Streaming", problem.cause() + " " + problem.remedy())));
+        // Last, as the list can be long.
+        String privileges = String.join(", ", report.privileges()).replaceAll(",(?=\\S)", ", ");
+        findings.add(new Finding(Icon.INFO, "Privileges", privileges.isEmpty() ? "none" : privileges));
         return findings;
     }
 

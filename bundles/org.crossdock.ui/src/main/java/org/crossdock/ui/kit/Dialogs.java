@@ -11,6 +11,7 @@ import org.eclipse.jface.dialogs.MessageDialog;
 import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.jface.layout.GridDataFactory;
 import org.eclipse.jface.layout.PixelConverter;
+import org.eclipse.jface.resource.JFaceResources;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.FileDialog;
@@ -53,7 +54,7 @@ public final class Dialogs {
     public static Composite body(TitleAreaDialog dialog, Composite area, String title, Icon icon) {
         area.getShell().setText(title);
         dialog.setTitle(title);
-        dialog.setTitleImage(icon.image(3));
+        dialog.setTitleImage(JFaceResources.managerFor(area).create(icon.banner()));
         Composite body = Widgets.grid(new Composite(area, SWT.NONE), 1, Widgets.MARGIN);
         GridDataFactory.fillDefaults()
                 .grab(true, true)

@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.eclipse.core.runtime.ILog;
@@ -35,9 +38,15 @@ public final class Failures {
                 .exception(failure);
     }
 
+    /** Problems that differ only in their subject are told once. */
     public static String text(List<Problem> problems) {
-        return problems.stream()
-                .map(problem -> problem.subject() + ": " + problem.cause() + "\n" + problem.remedy())
+        Map<String, String> subjects = problems.stream()
+                .collect(Collectors.groupingBy(
+                        problem -> problem.cause() + "\n" + problem.remedy(),
+                        LinkedHashMap::new,
+                        Collectors.mapping(Problem::subject, joining(", "))));
+        return subjects.entrySet().stream()
+                .map(told -> told.getValue() + ": " + told.getKey())
                 .collect(joining("\n\n"));
     }
 }

@@ -134,8 +134,17 @@ public final class Grid<T> {
     /** The selection stays at its place. */
     public void setRows(List<T> replacements) {
         if (!rows.equals(replacements)) {
-            rows = replacements;
-            table.setItemCount(rows.size());
+            if (replacements.size() < rows.size()) {
+                // GTK asks for the data of rows that it is removing one by one.
+                int[] selection = table.getSelectionIndices();
+                table.removeAll();
+                rows = replacements;
+                table.setItemCount(rows.size());
+                table.select(selection);
+            } else {
+                rows = replacements;
+                table.setItemCount(rows.size());
+            }
             table.clearAll();
             table.redraw();
             whenEmpty(emptyMessage);
@@ -225,7 +234,7 @@ public final class Grid<T> {
 
     private String[] texts(int index) {
         return fields.stream()
-                .map(field -> index < rows.size() ? field.text.apply(rows.get(index)) : "")
+                .map(field -> index >= 0 && index < rows.size() ? field.text.apply(rows.get(index)) : "")
                 .toArray(String[]::new);
     }
 

@@ -40,6 +40,17 @@ public final class Parts {
         }
     }
 
+    /** Brings a view into sight without giving it the focus, unless the user has closed it. */
+    public static void raise(String viewId) {
+        try {
+            if (page().findViewReference(viewId) != null) {
+                page().showView(viewId, null, IWorkbenchPage.VIEW_VISIBLE);
+            }
+        } catch (PartInitException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
     /** Makes a standard command, such as Delete or Refresh, do the action while the part is active. */
     public static void handle(IWorkbenchPartSite site, String commandId, BooleanSupplier enabled, Runnable action) {
         site.getService(IHandlerService.class).activateHandler(commandId, new AbstractHandler() {

@@ -1,15 +1,18 @@
 package org.crossdock.ui.kit;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Numbers as the screens show them. */
+/** Numbers, times and paths as the screens show them. */
 public final class Units {
     private static final DateTimeFormatter MOMENT =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
+
+    private static final Path HOME = Path.of(System.getProperty("user.home"));
 
     private Units() {}
 
@@ -58,6 +61,21 @@ public final class Units {
 
     public static String moment(Instant instant) {
         return MOMENT.format(instant);
+    }
+
+    /** With a tilde for the user's home. */
+    public static String path(Path file) {
+        return file.startsWith(HOME)
+                ? Path.of("~").resolve(HOME.relativize(file)).toString()
+                : file.toString();
+    }
+
+    /** The reverse of {@link #path}. */
+    public static Path typedPath(String text) {
+        Path typed = Path.of(text);
+        return (typed.startsWith("~") ? HOME.resolve(Path.of("~").relativize(typed)) : typed)
+                .toAbsolutePath()
+                .normalize();
     }
 
     /** A constant as a word, such as "Copying". */

@@ -103,6 +103,7 @@ public final class Widgets {
     /** Gives the control a class of the style sheets. */
     public static <C extends Control> C styled(C control, String cssClass) {
         control.setData("org.eclipse.e4.ui.css.CssClassName", cssClass);
+        control.reskin(SWT.ALL);
         return control;
     }
 
@@ -209,8 +210,8 @@ public final class Widgets {
 
     /** Read-only text in a fixed-width face, such as SQL. */
     public static StyledText code(Composite parent, String name) {
-        StyledText text =
-                named(fill(new StyledText(parent, SWT.READ_ONLY | SWT.MULTI | SWT.V_SCROLL | SWT.H_SCROLL)), name);
+        StyledText text = named(fill(new StyledText(parent, SWT.READ_ONLY | SWT.WRAP | SWT.V_SCROLL)), name);
+        text.setWrapIndent(2 * MARGIN);
         text.setFont(Fonts.code());
         text.setMargins(10, 8, 10, 8);
         text.setAlwaysShowScrollBars(false);

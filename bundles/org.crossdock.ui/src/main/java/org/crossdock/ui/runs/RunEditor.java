@@ -116,6 +116,7 @@ public final class RunEditor extends Screen implements TaskHolder {
             String verb = state.resumes() || status.isActive() ? "Resume" : "Run";
             if (!verb.equals(start.getText())) {
                 start.setText(verb);
+                start.requestLayout();
             }
             start.setEnabled(!state.isLive() || status == Status.PAUSED);
             pause.setEnabled(runner.canPause());

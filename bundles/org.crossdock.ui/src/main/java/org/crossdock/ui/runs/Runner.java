@@ -45,7 +45,7 @@ public final class Runner {
                 .last(file)
                 .map(last -> RunState.of(last.status(), last.problems()))
                 .orElse(RunState.of(Status.IDLE, List.of()));
-        job = Job.create("Migrating " + TaskHolder.nameOf(file), this::work);
+        job = Job.create("Migrating " + TaskHolder.nameOf(file) + ", copied", this::work);
     }
 
     public Path file() {
@@ -173,7 +173,7 @@ public final class Runner {
             Task task = TaskFile.read(file);
             do {
                 outcome = execute(task, watch);
-            } while (outcome instanceof Outcome.Stopped && wantsCopyAgain());
+            } while (problemsOf(outcome).isEmpty() && wantsCopyAgain());
             context.passwords().doubt(Passwords.serversOf(task), problemsOf(outcome));
         } catch (RuntimeException failure) {
             outcome = new Outcome.Refused(Failures.problems(failure));
@@ -196,7 +196,7 @@ public final class Runner {
             publish(state.with(Status.RUNNING, List.of()));
         }
         CompletableFuture<Outcome> outcome =
-                CompletableFuture.supplyAsync(prepared::execute, work -> new Thread(work, job.getName()).start());
+                CompletableFuture.supplyAsync(prepared::execute, work -> new Thread(work, "crossdock-run").start());
         Optional<Progress> seen = Optional.empty();
         for (boolean over = false; !over; ) {
             over = outcome.thenApply(ended -> true)

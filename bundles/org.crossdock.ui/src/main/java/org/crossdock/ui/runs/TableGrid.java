@@ -2,6 +2,7 @@ package org.crossdock.ui.runs;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.crossdock.engine.progress.Progress;
@@ -50,7 +51,10 @@ final class TableGrid {
     }
 
     void show(RunState state) {
-        List<TableProgress> tables = state.progress().map(Progress::tables).orElse(List.of());
+        // The largest first, as they are copied, so that what takes longest is in sight.
+        List<TableProgress> tables = state.progress().map(Progress::tables).orElse(List.of()).stream()
+                .sorted(Comparator.comparingLong(TableProgress::estimatedBytes).reversed())
+                .toList();
         if (live != state.isLive()) {
             live = state.isLive();
             grid.control().clearAll();

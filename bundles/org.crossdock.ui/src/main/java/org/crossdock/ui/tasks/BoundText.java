@@ -17,11 +17,15 @@ final class BoundText {
 
     BoundText(Text text, TaskDocument document, Runnable commit) {
         this.text = text;
-        draft = new Delay(text, PAUSE_MILLIS, () -> Dialogs.reporting("Edit Task", commit));
+        draft = new Delay(text, PAUSE_MILLIS, () -> {
+            Dialogs.reporting("Edit Task", commit);
+            document.touched().fire();
+        });
         document.addDraft(text, draft);
         text.addModifyListener(event -> {
             if (!showing) {
                 draft.restart();
+                document.touched().fire();
             }
         });
         text.addListener(SWT.FocusOut, event -> draft.flush());

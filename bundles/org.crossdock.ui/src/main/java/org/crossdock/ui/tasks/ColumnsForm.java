@@ -53,24 +53,24 @@ final class ColumnsForm {
                 .icon(Mapped::icon)
                 .grow(1);
         SashForm right = Widgets.split(Widgets.side(split), SWT.VERTICAL);
-        split.setWeights(22, 78);
+        split.setWeights(20, 80);
 
         Composite top = Widgets.side(right);
         columns = new Grid<>(top, "Column mapping", SWT.BORDER);
-        columns.column("Source column", 16, column -> column.source().name()).grow(1);
+        columns.column("Source column", 15, column -> column.source().name()).grow(1);
         columns.column("Source type", 16, column -> column.source().declaration())
                 .grow(1);
         columns.column(
                         "Target column",
-                        16,
+                        15,
                         column -> column.target().map(Column::name).orElse(""))
                 .grow(1);
         columns.column(
                         "Target type",
-                        18,
+                        26,
                         column -> column.target().map(Column::declaration).orElse(""))
                 .grow(2);
-        columns.column("Remark", 24, ColumnMapping::remark)
+        columns.column("Remark", 16, ColumnMapping::remark)
                 .tinted(column -> column.lossy() || column.target().isEmpty() ? Tone.WARNING : Tone.ACCENT);
         Composite fields = Widgets.row(top, 5);
         rename = new BoundText(Widgets.field(fields, "Re&name to", SWT.NONE), document, this::commit);

@@ -51,7 +51,7 @@ abstract class EntriesPage extends TaskPage {
         Grid<Outline.Entry> grid = new Grid<>(left, getTitle(), SWT.BORDER);
         list = grid;
         grid.column(getTitle(), 15, Outline.Entry::title);
-        grid.column("Says", 10, Outline.Entry::summary).grow(1);
+        grid.column("Settings", 10, Outline.Entry::summary).grow(1);
         grid.whenEmpty("None yet.");
         grid.onSelect(() -> {
             document().flushDrafts();
@@ -66,7 +66,7 @@ abstract class EntriesPage extends TaskPage {
                 Outline.Entry::isItem,
                 entry -> document().edit(text -> TaskEdits.remove(text, entry.path())));
         detail = Widgets.scrolling(Widgets.side(split));
-        split.setWeights(45, 55);
+        split.setWeights(42, 58);
     }
 
     /** A button that acts on the selected entry. */

@@ -8,13 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import org.crossdock.task.file.ServerExport;
 import org.crossdock.task.file.TaskFile;
 import org.crossdock.ui.kit.AtomicFiles;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.runs.Runner;
 import org.crossdock.ui.runs.TaskCommand;
@@ -38,8 +38,7 @@ public final class ExportDialog extends TitleAreaDialog {
         super(Dialogs.parent());
         this.original = original;
         this.export = export;
-        folder = Path.of(System.getProperty("user.home"), export.stem() + "-export")
-                .toString();
+        folder = Units.path(Path.of(System.getProperty("user.home"), export.stem() + "-export"));
         setHelpAvailable(false);
     }
 
@@ -112,9 +111,7 @@ public final class ExportDialog extends TitleAreaDialog {
 
     @Override
     protected void okPressed() {
-        Path place = Path.of(folder.replaceFirst("^~(?=/)", Matcher.quoteReplacement(System.getProperty("user.home"))))
-                .toAbsolutePath()
-                .normalize();
+        Path place = Units.typedPath(folder);
         if (place.resolve(export.taskFile()).equals(original)) {
             setErrorMessage("That would overwrite the task itself. Choose another folder.");
             return;

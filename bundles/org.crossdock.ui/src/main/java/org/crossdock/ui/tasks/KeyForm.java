@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.crossdock.task.file.Key;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskEdits;
+import org.crossdock.task.file.TaskKeys;
 import org.crossdock.task.file.TaskText;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Drawing;
@@ -77,6 +78,7 @@ final class KeyForm {
         if (list) {
             Widgets.high(text, 2 * Drawing.lineHeight(text) + 4);
         }
+        ((GridData) text.getLayoutData()).verticalIndent = 2;
         Label help = help(key);
         String usual = list ? key.help().replaceFirst(", such as \\[.*", ".") + " One a line." : key.help();
         Widgets.setText(help, usual);
@@ -87,11 +89,10 @@ final class KeyForm {
             if (list) {
                 document.edit(before -> TaskEdits.setMembers(before, path, BoundText.lines(value)));
             } else if (objection.isEmpty()) {
-                // A required key keeps its place and its comment while it is retyped.
-                document.edit(before ->
-                        value.isEmpty() && !(key.required() && !path.toString().contains("ssh."))
-                                ? TaskEdits.remove(before, path)
-                                : TaskEdits.set(before, path, value));
+                // A key that must always be there keeps its place and its comment while it is retyped.
+                document.edit(before -> value.isEmpty() && !(key.required() && !isInOptionalSection(path))
+                        ? TaskEdits.remove(before, path)
+                        : TaskEdits.set(before, path, value));
             }
         });
         fields.add(yaml -> {
@@ -106,6 +107,12 @@ final class KeyForm {
                                     : key.fallback().orElse(""));
             field.show(hidden ? "" : value);
         });
+    }
+
+    private static boolean isInOptionalSection(KeyPath path) {
+        return TaskKeys.find(path.parent())
+                .filter(parent -> parent.kind() instanceof Key.Section && !parent.required())
+                .isPresent();
     }
 
     private Label help(Key key) {

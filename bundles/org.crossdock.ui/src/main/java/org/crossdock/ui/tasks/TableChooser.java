@@ -50,6 +50,7 @@ public final class TableChooser {
     public void setSources(List<Connection> sources) {
         if (tree.setServers(sources)) {
             sources.forEach(source -> tree.expand(new Node.Server(source)));
+            tree.refresh();
         }
     }
 

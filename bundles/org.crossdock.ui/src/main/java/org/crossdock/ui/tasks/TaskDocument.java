@@ -34,6 +34,7 @@ final class TaskDocument {
     private final Background parser;
     private final Delay parsing;
     private final Listeners changed = new Listeners();
+    private final Listeners touched = new Listeners();
     private final List<Delay> drafts = new CopyOnWriteArrayList<>();
     private Parsed parsed = Parsed.NOTHING;
     private String onDisk = "";
@@ -55,6 +56,7 @@ final class TaskDocument {
             @Override
             public void documentChanged(DocumentEvent event) {
                 parsing.restart();
+                touched.fire();
             }
         });
         owner.addListener(SWT.Dispose, event -> {
@@ -78,6 +80,11 @@ final class TaskDocument {
     /** Fired when the text has been parsed. */
     Listeners changed() {
         return changed;
+    }
+
+    /** Fired at each keystroke, in the text or in a form. */
+    Listeners touched() {
+        return touched;
     }
 
     /** Whether {@link #parsed} is of the present text. */

@@ -127,9 +127,12 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
             banner.show(failure.problems());
         }
         text.changed().follow(whole, () -> {
+            if (tasks.findings().isEmpty() && !text.parsed().problems().isEmpty()) {
+                Parts.raise(ProblemsView.ID);
+            }
             tasks.report(taskFile(), text.parsed().problems());
-            firePropertyChange(PROP_DIRTY);
         });
+        text.touched().follow(whole, () -> firePropertyChange(PROP_DIRTY));
         whole.addListener(SWT.Dispose, event -> tasks.report(taskFile(), List.of()));
         Parts.handle(getSite(), IWorkbenchCommandConstants.EDIT_UNDO, () -> true, () -> text.travel(true));
         Parts.handle(getSite(), IWorkbenchCommandConstants.EDIT_REDO, () -> true, () -> text.travel(false));
@@ -154,7 +157,7 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
             String errors = Units.count(parsed.problems().size(), "error") + ": see Problems, or the YAML page";
             header.show(
                     parsed.task().map(Task::name).orElse(TaskHolder.nameOf(taskFile())),
-                    (parsed.problems().isEmpty() ? remark : errors) + " · " + taskFile());
+                    (parsed.problems().isEmpty() ? remark : errors) + " · " + Units.path(taskFile()));
             run.setEnabled(parsed.valid().isPresent() && !state.status().isActive());
             export.setEnabled(parsed.valid().isPresent());
         };

@@ -132,8 +132,14 @@ final class Bot {
 
     /** Waits until the named field, label or drawn figure passes. */
     static String figure(String name, Predicate<String> passes) {
-        Control control = find(Control.class, name);
-        return until(name, () -> content(control), passes);
+        return until(
+                name,
+                () -> inSight(Control.class)
+                        .filter(control -> name.equals(control.getData("name")))
+                        .map(Bot::content)
+                        .findFirst()
+                        .orElse(null),
+                passes);
     }
 
     static void dialog(String title) {
@@ -199,7 +205,7 @@ final class Bot {
     }
 
     static void screenshot(String name) {
-        // Twice round the event loop's timers, by which GTK has painted.
+        // GTK paints at its next frame, and tells no one.
         CompletableFuture<Void> painted = new CompletableFuture<>();
         act(() -> display().timerExec(250, () -> painted.complete(null)));
         painted.join();

@@ -137,7 +137,7 @@ class EditorIT {
             select("Mapped tables", "shop.orders");
             select("Column mapping", "amount");
             type("Type", "numeric(8,1)");
-            row("Column mapping", "amount\\|decimal\\(10,4\\)\\|amount\\|numeric\\(8,1\\)\\|May not hold");
+            row("Column mapping", "amount\\|decimal\\(10,4\\)\\|amount\\|numeric\\(8,1\\)\\|May lose data");
             select("Mapped tables", "shop.customers");
             select("Column mapping", "note");
             click("Drop");
@@ -190,7 +190,7 @@ class EditorIT {
             tab("Overview");
             step("Undo", text);
             step("Redo", text);
-            assertThat(ui(text::getText)).isEqualTo(edited);
+            until("the redone text", text::getText, edited::equals);
             while (!ui(text::getText).equals(original)) {
                 step("Undo", text);
             }

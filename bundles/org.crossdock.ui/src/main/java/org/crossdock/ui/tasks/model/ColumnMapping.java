@@ -53,7 +53,7 @@ public record ColumnMapping(
             return "Dropped";
         }
         if (lossy) {
-            return "May not hold every value";
+            return "May lose data";
         }
         return Stream.of(
                         rule.flatMap(ColumnRule::rename).map(name -> "Renamed"),

@@ -14,7 +14,6 @@ import org.crossdock.ui.tasks.TaskActions;
 import org.crossdock.ui.tasks.TaskList;
 import org.crossdock.ui.tasks.model.NewTask;
 import org.crossdock.ui.tasks.model.TableChoice;
-import org.eclipse.jface.resource.ImageDescriptor;
 import org.eclipse.jface.wizard.Wizard;
 import org.eclipse.jface.wizard.WizardDialog;
 import org.eclipse.swt.widgets.Composite;
@@ -26,7 +25,7 @@ public final class MigrationWizard extends Wizard {
 
     private MigrationWizard() {
         setWindowTitle("New Migration");
-        setDefaultPageImageDescriptor(ImageDescriptor.createFromImage(Icon.CROSSDOCK.image(3)));
+        setDefaultPageImageDescriptor(Icon.CROSSDOCK.banner());
     }
 
     /** Starts from the tables that are selected in the browser, if it is the active view. */

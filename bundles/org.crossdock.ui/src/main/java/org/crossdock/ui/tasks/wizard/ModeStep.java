@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.task.Mode;
+import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.TaskList;
 import org.crossdock.ui.tasks.model.NewTask;
@@ -80,7 +81,7 @@ final class ModeStep extends Step {
         Path file = TaskList.fileFor(draft.name());
         Optional<String> error = draft.nameError()
                 .or(() -> Optional.of("There is a task of this name already.").filter(message -> Files.exists(file)));
-        Widgets.setText(requireNonNull(place), error.isPresent() ? "" : "Saved as " + file);
+        Widgets.setText(requireNonNull(place), error.isPresent() ? "" : "Saved as " + Units.path(file));
         setErrorMessage(error.orElse(null));
         setPageComplete(error.isEmpty());
     }

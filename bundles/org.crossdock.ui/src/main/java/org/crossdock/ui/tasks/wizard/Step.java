@@ -30,7 +30,8 @@ abstract class Step extends WizardPage {
         List<IWizardPage> steps = List.of(getWizard().getPages());
         setTitle("Step " + (steps.indexOf(this) + 1) + " of " + steps.size() + ": " + getName());
         Composite body = Widgets.grid(new Composite(parent, SWT.NONE), 1, Widgets.MARGIN / 2);
-        create(body);
+        // A panel asks for no size of its own, so the wizard keeps its size from page to page.
+        create(Widgets.panel(body, 1));
         setControl(body);
     }
 
