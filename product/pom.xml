@@ -20,28 +20,6 @@
   <build>
     <plugins>
       <plugin>
-        <!-- The director keeps a jar that it has installed, though one of the same version has been built since. -->
-        <artifactId>maven-clean-plugin</artifactId>
-        <version>3.4.1</version>
-        <executions>
-          <execution>
-            <id>remove-last-product</id>
-            <phase>initialize</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${project.build.directory}/products</directory>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <groupId>org.eclipse.tycho</groupId>
         <artifactId>tycho-maven-plugin</artifactId>
         <extensions>true</extensions>
