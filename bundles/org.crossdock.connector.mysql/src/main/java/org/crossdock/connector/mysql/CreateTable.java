@@ -64,6 +64,11 @@ final class CreateTable {
         return new CreateTable(name, sql, sameEngine, ofTarget).table;
     }
 
+    static boolean isSystemVersioned(Table table) {
+        return SqlText.after(SqlText.tokens(table.options()), "SYSTEM", "VERSIONING")
+                .isPresent();
+    }
+
     private void add(List<Token> item, String clause) {
         if (item.get(0).kind() == SqlText.Kind.NAME) {
             table.columns().add(column(item, item.get(0).start() + clause.length()));

@@ -166,6 +166,14 @@ record MyDesigner(MyLink link) implements TableDesigner {
                         "The target table has no transactions, so a run that is cut short could not resume exactly.",
                         "Make it an InnoDB table."));
             }
+            if (table.adopted() && CreateTable.isSystemVersioned(target)) {
+                problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        target.name().toString(),
+                        "The target table is system-versioned, so the migration's own writes would become its history.",
+                        "Run ALTER TABLE " + SQL.quote(target.name())
+                                + " DROP SYSTEM VERSIONING, and add it again after the migration."));
+            }
             checkColumns(table, problems);
         }
         Set<TableName> names =

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import org.crossdock.connector.jdbc.Session;
+import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
@@ -15,6 +16,9 @@ import org.crossdock.spi.target.SchemaWriter;
 
 /** Creates tables with their keys, and adds the other indexes after the load. */
 final class MySchemaWriter implements SchemaWriter {
+    private static final int NO_SUCH_INDEX = 1091;
+    private static final int NEEDED_BY_FOREIGN_KEY = 1553;
+
     private final Session session;
     private final MyCatalog catalog;
     private final MyDdl ddl;
@@ -56,6 +60,22 @@ final class MySchemaWriter implements SchemaWriter {
                                 .filter(index -> found.indexes().stream()
                                         .noneMatch(built -> built.name().equals(index.name())))
                                 .toList()));
+    }
+
+    @Override
+    public void dropIndexes(Table table, List<Index> indexes) {
+        // With checks off, MariaDB would let go of an index that a foreign key needs.
+        session.execute("SET foreign_key_checks = 1");
+        for (Index index : MyDdl.lateIndexes(table.withIndexes(indexes))) {
+            try {
+                session.execute("ALTER TABLE " + SQL.quote(table.name()) + " DROP INDEX " + SQL.quote(index.name()));
+            } catch (CrossdockException failure) {
+                if (!MyLink.failedWith(failure, NO_SUCH_INDEX, NEEDED_BY_FOREIGN_KEY)) {
+                    throw failure;
+                }
+            }
+        }
+        session.execute("SET foreign_key_checks = 0");
     }
 
     @Override

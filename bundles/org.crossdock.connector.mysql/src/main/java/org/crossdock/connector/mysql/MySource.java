@@ -44,8 +44,7 @@ final class MySource extends SqlServer implements Source {
                 }
                 problems.addAll(failure.problems());
             }
-            if (SqlText.after(SqlText.tokens(table.options()), "SYSTEM", "VERSIONING")
-                    .isPresent()) {
+            if (CreateTable.isSystemVersioned(table)) {
                 problems.add(new Problem(
                         Problem.Code.SCHEMA,
                         table.name().toString(),

@@ -77,6 +77,18 @@ final class PgSchemaWriter implements SchemaWriter {
         }
     }
 
+    /** A definition says nothing of an index's comment, tablespace, statistics, clustering or partitions. */
+    @Override
+    public void dropIndexes(Table table, List<Index> indexes) {
+        session.texts("""
+                SELECT c.oid::regclass FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+                WHERE indrelid = %s AND relname = ANY (%s) AND relkind = 'i' AND reltablespace = 0
+                  AND NOT (indisunique OR indisexclusion OR indisclustered OR relispartition) AND obj_description(c.oid, 'pg_class') IS NULL
+                  AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attstattarget >= 0)""".formatted(
+                        SQL.regclass(table.name()), SQL.array(indexes.stream().map(Index::name))))
+                .forEach(index -> session.execute("DROP INDEX IF EXISTS " + index));
+    }
+
     @Override
     public void finish(List<Table> tables) {
         Set<List<String>> present = Set.copyOf(session.query(

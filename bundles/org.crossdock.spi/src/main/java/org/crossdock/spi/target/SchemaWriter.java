@@ -15,6 +15,12 @@ public interface SchemaWriter extends AutoCloseable {
 
     void buildIndexes(Table table, List<Index> group);
 
+    /**
+     * Drops plain indexes of a table that exists, as its catalog described them, so that {@link #buildIndexes} can build them again.
+     * One that the server needs, or that would not come back exactly as it is, stays in place.
+     */
+    void dropIndexes(Table table, List<Index> indexes);
+
     /** Adds what needs every table loaded and indexed, such as foreign keys. */
     void finish(List<Table> tables);
 
