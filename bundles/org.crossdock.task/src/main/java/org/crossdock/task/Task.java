@@ -13,7 +13,20 @@ public record Task(
         TableFilter tables,
         List<Route> routes,
         List<ColumnRule> columns,
-        CopyOptions copy) {
+        CopyOptions copy,
+        RetryOptions retry) {
+    public Task(
+            String name,
+            Mode mode,
+            List<SourceSpec> sources,
+            ServerSpec target,
+            TableFilter tables,
+            List<Route> routes,
+            List<ColumnRule> columns,
+            CopyOptions copy) {
+        this(name, mode, sources, target, tables, routes, columns, copy, RetryOptions.DEFAULT);
+    }
+
     /** Where a table goes: by the first route that matches, or else under its own name. */
     public TableName route(TableName table) {
         return routeFor(table).map(route -> route.apply(table)).orElse(table);

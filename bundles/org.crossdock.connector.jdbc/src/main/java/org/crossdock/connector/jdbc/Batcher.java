@@ -1,5 +1,6 @@
 package org.crossdock.connector.jdbc;
 
+import org.crossdock.spi.Tuning;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.RowSink;
 
@@ -7,10 +8,12 @@ import org.crossdock.spi.data.RowSink;
 public final class Batcher {
     private final Bytes rows;
     private final RowSink sink;
+    private final int batchBytes;
     private int count;
 
     /** The buffer is the caller's, so that one serves many chunks. */
-    public Batcher(Bytes rows, RowSink sink) {
+    public Batcher(Bytes rows, Tuning tuning, RowSink sink) {
+        batchBytes = tuning.batchBytes();
         this.rows = rows;
         this.sink = sink;
         rows.truncate(0);
@@ -19,7 +22,7 @@ public final class Batcher {
     /** Call after each row written to the buffer. */
     public void endRow() {
         count++;
-        if (rows.length() >= RowSink.BATCH_BYTES) {
+        if (rows.length() >= batchBytes) {
             flush();
         }
     }

@@ -29,6 +29,12 @@ public interface Dialect {
     /** The start of a list of rows for {@code (columns) IN}, up to where the first row goes. */
     String rowList(TableName table, List<Column> columns);
 
+    /** Whether the column compares with a literal in the order in which it sorts. */
+    boolean isOrdered(Column column);
+
+    /** Compares columns with values as a dictionary would, in a form that an index can serve. */
+    String compareRow(List<String> columns, String operator, List<String> values);
+
     default String quote(TableName table) {
         return quote(table.namespace()) + "." + quote(table.name());
     }

@@ -5,12 +5,14 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Tuning;
 
 /** One connection, whose errors come as problems. */
 public final class Session implements AutoCloseable {
@@ -48,6 +50,18 @@ public final class Session implements AutoCloseable {
         } finally {
             callsInFlight.decrementAndGet();
         }
+    }
+
+    public Tuning tuning() {
+        return owner.tuning();
+    }
+
+    /** Has the connection count as lost if the server says nothing for so long; zero for no limit. */
+    public void limitSilence(Duration most) {
+        call(open -> {
+            open.setNetworkTimeout(Runnable::run, Math.toIntExact(most.toMillis()));
+            return most;
+        });
     }
 
     /** Runs the text as it is, and returns the number of rows changed. */

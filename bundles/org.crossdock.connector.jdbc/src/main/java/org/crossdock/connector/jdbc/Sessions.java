@@ -10,6 +10,7 @@ import java.util.function.Function;
 import org.crossdock.spi.Address;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.Tuning;
 
 /** The open connections to one server. */
 public final class Sessions implements AutoCloseable {
@@ -18,6 +19,7 @@ public final class Sessions implements AutoCloseable {
     private final Set<Session> open = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
     private volatile boolean reached;
+    private volatile Tuning tuning = Tuning.DEFAULT;
 
     @FunctionalInterface
     public interface Login {
@@ -34,6 +36,7 @@ public final class Sessions implements AutoCloseable {
             Session session = new Session(login.connect(), this);
             reached = true;
             open.add(session);
+            limit(session);
             if (closed) {
                 session.close();
             }
@@ -41,6 +44,19 @@ public final class Sessions implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    void tune(Tuning wanted) {
+        tuning = wanted;
+        open.forEach(this::limit);
+    }
+
+    Tuning tuning() {
+        return tuning;
+    }
+
+    private void limit(Session session) {
+        session.limitSilence(tuning.timeout());
     }
 
     void forget(Session session) {

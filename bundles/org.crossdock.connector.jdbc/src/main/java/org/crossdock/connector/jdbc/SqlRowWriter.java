@@ -15,6 +15,7 @@ import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
@@ -30,6 +31,10 @@ public abstract class SqlRowWriter implements RowWriter {
 
     protected final Session session;
     protected final Dialect dialect;
+
+    /** Reused for what is sent of each batch. */
+    protected final Bytes data = new Bytes();
+
     private final SqlStateStore state;
     private final Lease lease;
     private boolean inTransaction;
@@ -41,8 +46,11 @@ public abstract class SqlRowWriter implements RowWriter {
         this.lease = lease;
     }
 
-    /** Inserts a batch in the fastest way that reports every changed or refused value. */
-    protected abstract void insert(TableMapping table, RowFormat format, Bytes rows, int count);
+    /** Whether the bulk loader can take a batch of so many rows, and is worth it. */
+    protected abstract boolean prefersBulk(TableMapping table, int count);
+
+    /** Loads a batch, failing on any value that is changed or refused, and returns how many rows the server took. */
+    protected abstract long bulkLoad(TableMapping table, RowFormat format, Bytes rows, int count);
 
     /** Runs a statement that writes the given rows, and returns how many it changed. */
     protected abstract long run(TableMapping table, Bytes sql, List<byte[]> rows);
@@ -55,14 +63,14 @@ public abstract class SqlRowWriter implements RowWriter {
     @Override
     public final void load(TableMapping table, RowFormat format, Consumer<RowSink> reader) {
         begin();
-        reader.accept((rows, count) -> insert(table, format, rows, count));
+        reader.accept((rows, count) -> add(table, format, rows, count));
     }
 
     @Override
     public final void apply(TableMapping table, Write write) {
         begin();
         if (write instanceof Write.Insert insert) {
-            slices(insert.rows(), rows -> insert(table, RowFormat.VALUES, Rows.join(rows), rows.size()));
+            slices(insert.rows(), rows -> add(table, RowFormat.VALUES, Rows.join(rows), rows.size()));
         } else if (write instanceof Write.Upsert upsert) {
             slices(upsert.rows(), rows -> upsert(table, rows));
         } else if (write instanceof Write.DeleteKeys delete) {
@@ -77,7 +85,7 @@ public abstract class SqlRowWriter implements RowWriter {
         } else if (write instanceof Write.RequireParents check) {
             requireParents(table.target().name(), check.key());
         } else {
-            session.execute("DELETE FROM " + dialect.quote(table.target().name()));
+            session.execute("DELETE FROM " + rowsOf(table.target()));
         }
     }
 
@@ -100,7 +108,41 @@ public abstract class SqlRowWriter implements RowWriter {
         }
     }
 
-    protected final String insertInto(TableMapping table) {
+    private void add(TableMapping table, RowFormat format, Bytes rows, int count) {
+        long taken = format == RowFormat.NATIVE || session.tuning().bulk() && prefersBulk(table, count)
+                ? bulkLoad(table, format, rows, count)
+                : insert(table, rows, count);
+        if (taken != count) {
+            throw new Problem(
+                            Problem.Code.SERVER,
+                            table.target().name().toString(),
+                            "The target kept " + taken + " of " + count + " rows.",
+                            "Remove the trigger or rule that filters them, and run the task again.")
+                    .exception();
+        }
+    }
+
+    private long insert(TableMapping table, Bytes rows, int count) {
+        RowLiterals literals = new RowLiterals(dialect, table);
+        data.truncate(0);
+        data.put(insertInto(table) + valuesClause());
+        for (Cursor next = new Cursor(rows); next.hasNext(); ) {
+            literals.row(next, next.end() == 0 ? data : data.put(','));
+        }
+        return run(table, data, Rows.split(rows, count, literals.columns().size()));
+    }
+
+    @Override
+    public final long count(TableMapping table) {
+        return Long.parseLong(session.text("SELECT count(*) FROM " + rowsOf(table.target())));
+    }
+
+    /** What names a table's own rows after FROM. */
+    protected String rowsOf(Table table) {
+        return dialect.quote(table.name());
+    }
+
+    private String insertInto(TableMapping table) {
         return "INSERT INTO " + dialect.quote(table.target().name()) + " ("
                 + dialect.columnList(table.target().stored()) + ")";
     }
@@ -127,8 +169,7 @@ public abstract class SqlRowWriter implements RowWriter {
     }
 
     protected final void delete(TableMapping table, List<byte[]> keys) {
-        Bytes sql =
-                new Bytes().put("DELETE FROM " + dialect.quote(table.target().name()) + " WHERE ");
+        Bytes sql = new Bytes().put("DELETE FROM " + rowsOf(table.target()) + " WHERE ");
         new RowLiterals(dialect, table.keys()).among(table.target().name(), keys, sql);
         run(table, sql, List.of());
     }
@@ -137,7 +178,7 @@ public abstract class SqlRowWriter implements RowWriter {
         RowLiterals literals = new RowLiterals(dialect, table);
         int[] key = table.keyPlaces();
         boolean moves = !Arrays.equals(update.key(), Rows.project(update.row(), key));
-        Bytes sql = new Bytes().put("UPDATE " + dialect.quote(table.target().name()));
+        Bytes sql = new Bytes().put("UPDATE " + rowsOf(table.target()));
         String separator = " SET ";
         Cursor value = new Cursor(update.row());
         for (int i = 0; i < literals.columns().size(); i++) {

@@ -2,6 +2,7 @@ package org.crossdock.connector.jdbc;
 
 import org.crossdock.spi.Catalog;
 import org.crossdock.spi.Server;
+import org.crossdock.spi.Tuning;
 
 /** What sources, targets and browsers share: the connections, the first of which serves the catalog. */
 public abstract class SqlServer implements Server {
@@ -18,6 +19,10 @@ public abstract class SqlServer implements Server {
     @Override
     public final Catalog catalog() {
         return catalog;
+    }
+
+    public final void tune(Tuning tuning) {
+        sessions.tune(tuning);
     }
 
     @Override

@@ -96,7 +96,7 @@ record Binlog(MyLink link) implements ChangeLog {
         return problems;
     }
 
-    private boolean isReplica() {
+    boolean isReplica() {
         return link.isMariaDb()
                 ? link.control
                                 .query(row -> row.getLong(2) > 0, "SHOW GLOBAL STATUS LIKE 'Slave_received_heartbeats'")

@@ -22,7 +22,7 @@ final class BinlogFeed implements ChangeFeed {
     private static final int HEADER_BYTES = 19;
     private static final int CHECKSUM_BYTES = 4;
     private static final long LARGEST_OFFSET = 0xffffffffL;
-    private static final int SILENCE_MILLIS = 60_000;
+    private static final Duration SILENCE = Duration.ofMinutes(1);
     private static final long HEARTBEAT_NANOS = Duration.ofMillis(250).toNanos();
 
     private static final int QUERY = 2;
@@ -66,7 +66,7 @@ final class BinlogFeed implements ChangeFeed {
         file = Binlog.file(after);
         offset = Binlog.offset(after);
         session = link.open();
-        rows = new RowEvents(tables);
+        rows = new RowEvents(tables, link.charsets);
         statements = new Statements(tables, session.test("SELECT @@lower_case_table_names <> 0"));
         checksums = session.test("SELECT @@global.binlog_checksum <> 'NONE'");
         clockLead = Long.parseLong(session.text("SELECT FLOOR(UNIX_TIMESTAMP(NOW(3)) * 1000)"))
@@ -74,8 +74,8 @@ final class BinlogFeed implements ChangeFeed {
         session.execute(
                 "SET @master_binlog_checksum = @@global.binlog_checksum, @source_binlog_checksum = @@global.binlog_checksum, @mariadb_slave_capability = 4, @master_heartbeat_period = "
                         + HEARTBEAT_NANOS + ", @source_heartbeat_period = " + HEARTBEAT_NANOS);
+        session.limitSilence(SILENCE);
         wire = session.call(connection -> {
-            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
             Wire dump = new Wire(connection);
             // The server ends the session of any replica with the same id, so ours is a random high one.
             long replicaId = UUID.randomUUID().getLeastSignificantBits() | 1L << 31;

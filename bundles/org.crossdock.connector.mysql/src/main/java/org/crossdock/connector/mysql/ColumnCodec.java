@@ -6,8 +6,8 @@ import org.crossdock.spi.schema.Column;
 
 /** What reading a column's values needs, worked out once, and the forms that results and the log share. */
 record ColumnCodec(Column column, boolean unsigned, TextDecoder text) {
-    static ColumnCodec of(Column column) {
-        return new ColumnCodec(column, MyTypes.isUnsigned(column), TextDecoder.of(column));
+    static ColumnCodec of(Column column, Charsets charsets) {
+        return new ColumnCodec(column, MyTypes.isUnsigned(column), charsets.decoder(column));
     }
 
     void putInteger(Packet in, int bytes, Bytes row) {

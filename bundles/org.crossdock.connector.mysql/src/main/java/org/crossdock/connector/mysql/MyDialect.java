@@ -109,6 +109,23 @@ enum MyDialect implements Dialect {
                 .collect(joining(", ", (this == SQL ? "" : " AS crossdock_new") + " ON DUPLICATE KEY UPDATE ", ""));
     }
 
+    /** An ENUM or a SET sorts by number and compares as text, and long text sorts by its start alone. */
+    @Override
+    public boolean isOrdered(Column column) {
+        return !column.declaration().matches("(?s)(enum|set|bit|json|\\w*text|\\w*blob)\\b.*");
+    }
+
+    /** MySQL would use no index for a comparison of rows. */
+    @Override
+    public String compareRow(List<String> columns, String operator, List<String> values) {
+        if (columns.size() == 1) {
+            return columns.get(0) + " " + operator + " " + values.get(0);
+        }
+        return columns.get(0) + " " + operator.charAt(0) + " " + values.get(0) + " OR " + columns.get(0) + " = "
+                + values.get(0) + " AND ("
+                + compareRow(columns.subList(1, columns.size()), operator, values.subList(1, values.size())) + ")";
+    }
+
     @Override
     public String rowList(TableName table, List<Column> columns) {
         return "(";

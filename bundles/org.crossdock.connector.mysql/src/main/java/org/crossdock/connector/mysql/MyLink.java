@@ -10,7 +10,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -41,6 +40,7 @@ final class MyLink {
     final Sessions sessions;
     final Session control;
     final String version;
+    final Charsets charsets;
 
     private final Endpoint endpoint;
     private final Properties properties = new Properties();
@@ -51,7 +51,7 @@ final class MyLink {
         configure();
         control = connect();
         version = control.text("SELECT VERSION()");
-        prepare(control);
+        charsets = new Charsets(prepare(control));
     }
 
     boolean isMariaDb() {
@@ -78,11 +78,7 @@ final class MyLink {
     private Session connect() {
         String url = "jdbc:mysql://" + endpoint.address().host() + ":"
                 + endpoint.address().port().orElse(USUAL_PORT) + "/";
-        return sessions.open(() -> {
-            Connection connection = new NonRegisteringDriver().connect(url, properties);
-            connection.setNetworkTimeout(Runnable::run, 0);
-            return connection;
-        });
+        return sessions.open(() -> new NonRegisteringDriver().connect(url, properties));
     }
 
     private Session prepare(Session session) {

@@ -3,6 +3,8 @@ package org.crossdock.connector.mysql;
 import static org.crossdock.connector.mysql.MyDialect.SQL;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.crossdock.connector.jdbc.Batcher;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlSnapshotReader;
@@ -11,6 +13,8 @@ import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.source.Chunk;
 
 /** Reads by the binary protocol, which costs the server no printing and keeps every bit of a FLOAT. */
 final class MyReader extends SqlSnapshotReader {
@@ -20,39 +24,70 @@ final class MyReader extends SqlSnapshotReader {
 
     private final Session session;
     private final Wire wire;
+    private final Charsets charsets;
     private final Bytes rows = new Bytes();
 
-    MyReader(Session session) {
+    MyReader(Session session, Charsets charsets) {
         super(SQL);
+        this.charsets = charsets;
         this.session = session;
         session.execute("SET character_set_results = binary");
         wire = session.call(Wire::new);
     }
 
+    /** A key that starts with an ENUM is cut by its labels' numbers, and any other such table by its partitions. */
     @Override
-    protected List<String> splitKeyless(Table table, long estimatedRows, long chunkRows) {
-        return List.of();
+    protected synchronized List<Chunk> splitUnordered(Table table, long estimatedRows, long chunkRows) {
+        List<String> parts;
+        if (estimatedRows <= chunkRows) {
+            parts = List.of();
+        } else if (enumeratedKey(table).isPresent()) {
+            parts = IntStream.rangeClosed(
+                            0,
+                            enumeratedKey(table).orElseThrow().type().labels().size())
+                    .mapToObj(Integer::toString)
+                    .toList();
+        } else {
+            parts = session.texts(
+                    "SELECT DISTINCT partition_name FROM information_schema.partitions WHERE partition_name IS NOT NULL AND table_schema = "
+                            + SQL.literal(table.name().namespace()) + " AND table_name = "
+                            + SQL.literal(table.name().name()));
+        }
+        return parts.isEmpty()
+                ? List.of(Chunk.WHOLE)
+                : parts.stream().map(Chunk.WHOLE::in).toList();
+    }
+
+    private static Optional<Column> enumeratedKey(Table table) {
+        return table.keyColumns().stream()
+                .findFirst()
+                .filter(column -> column.type().kind() == ValueType.Kind.ENUM);
     }
 
     @Override
-    protected String compareKeyless(String operator, String bound) {
-        throw new IllegalArgumentException("A table with no key is one chunk, with no bounds");
+    protected From from(Table table, Chunk chunk) {
+        String name = SQL.quote(table.name());
+        return chunk.part()
+                .map(part -> enumeratedKey(table)
+                        .map(column ->
+                                new From(name, List.of(SQL.quote(column.name()) + " = " + Integer.parseInt(part))))
+                        .orElseGet(() -> new From(name + " PARTITION (" + SQL.quote(part) + ")", List.of())))
+                .orElse(new From(name, List.of()));
     }
 
-    /** A SET sorts by its bits and compares as text; long text sorts by its start alone. */
     @Override
-    protected boolean isOrdered(Column column) {
-        return super.isOrdered(column) && !column.declaration().matches("(?s)(set\\(|\\w*text|\\w*blob).*");
+    protected synchronized long count(String from) {
+        return session.query(row -> row.getLong(1), "SELECT COUNT(*) FROM " + from)
+                .get(0);
     }
 
     /** Without the right to lock tables, all workers share one reader. */
     @Override
-    protected synchronized void select(Table table, Bytes clauses, RowFormat format, RowSink sink) {
+    protected synchronized void select(Table table, Bytes from, RowFormat format, RowSink sink) {
         List<Column> columns = table.stored();
-        Bytes sql = new Bytes()
-                .put("SELECT " + SQL.columnList(columns) + " FROM " + SQL.quote(table.name()))
-                .put(clauses.array(), 0, clauses.length());
-        Batcher batcher = new Batcher(rows, sink);
+        Bytes sql =
+                new Bytes().put("SELECT " + SQL.columnList(columns) + " FROM ").put(from.array(), 0, from.length());
+        Batcher batcher = new Batcher(rows, session.tuning(), sink);
         session.call(connection -> {
             wire.command(PREPARE, sql);
             Packet prepared = wire.read();
@@ -64,7 +99,7 @@ final class MyReader extends SqlSnapshotReader {
                     Wire.littleEndian(
                             Wire.littleEndian(new Bytes(), statement, 4).put(0), 1, 4));
             ResultRow decoder =
-                    new ResultRow(table, wire.columnTypes(wire.read().length()));
+                    new ResultRow(table, wire.columnTypes(wire.read().length()), charsets);
             for (Packet row = wire.read(); row.u8() != Wire.END; row = wire.read()) {
                 decoder.decode(row, rows);
                 batcher.endRow();

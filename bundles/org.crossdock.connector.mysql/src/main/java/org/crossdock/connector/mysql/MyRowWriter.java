@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.crossdock.connector.jdbc.RowLiterals;
@@ -40,7 +39,6 @@ final class MyRowWriter extends SqlRowWriter {
     private final Wire wire;
     private final boolean mayLoad;
     private final long largestPacket;
-    private final Bytes data = new Bytes();
 
     MyRowWriter(MyLink link, SqlStateStore state, Lease lease) {
         super(link.open(), link.dialect(), state, lease);
@@ -52,40 +50,23 @@ final class MyRowWriter extends SqlRowWriter {
     }
 
     @Override
-    protected void insert(TableMapping table, RowFormat format, Bytes rows, int count) {
-        int width = table.source().stored().size();
-        IntFunction<byte[]> row = number ->
-                Rows.rowAt(rows.array(), new Cursor(rows).skip(number * width).end(), width);
+    protected boolean prefersBulk(TableMapping table, int count) {
+        return mayLoad && count >= SMALLEST_LOAD && LoadData.suits(table);
+    }
+
+    @Override
+    protected long bulkLoad(TableMapping table, RowFormat format, Bytes rows, int count) {
+        LoadData load = new LoadData(table);
         data.truncate(0);
-        long taken;
-        if (mayLoad && count >= SMALLEST_LOAD && LoadData.suits(table)) {
-            LoadData load = new LoadData(table);
-            load.encode(rows, data);
-            taken = checked(table, count, row, connection -> wire.load(load.statement(), data));
-        } else {
-            RowLiterals literals = new RowLiterals(dialect, table);
-            data.put(insertInto(table) + " VALUES ");
-            for (Cursor next = new Cursor(rows); next.hasNext(); ) {
-                literals.row(next, next.end() == 0 ? data : data.put(','));
-            }
-            taken = execute(table, data, count, row);
-        }
-        if (taken != count) {
-            throw new Problem(
-                            Problem.Code.SERVER,
-                            table.target().name().toString(),
-                            "The target kept " + taken + " of " + count + " rows.",
-                            "Look for a rule on the server that filters them, and run the task again.")
-                    .exception();
-        }
+        load.encode(rows, data);
+        return checked(
+                table,
+                Rows.split(rows, count, table.source().stored().size()),
+                connection -> wire.load(load.statement(), data));
     }
 
     @Override
     protected long run(TableMapping table, Bytes sql, List<byte[]> rows) {
-        return execute(table, sql, rows.size(), rows::get);
-    }
-
-    private long execute(TableMapping table, Bytes sql, int count, IntFunction<byte[]> row) {
         if (sql.length() + 8 > largestPacket) {
             // The server would hang up, which looks like an outage.
             throw new Problem(
@@ -95,10 +76,10 @@ final class MyRowWriter extends SqlRowWriter {
                             "Raise max_allowed_packet on the target, and run the task again.")
                     .exception();
         }
-        return checked(table, count, row, connection -> wire.execute(sql));
+        return checked(table, rows, connection -> wire.execute(sql));
     }
 
-    private long checked(TableMapping table, int count, IntFunction<byte[]> row, Session.Call<Wire.Done> statement) {
+    private long checked(TableMapping table, List<byte[]> rows, Session.Call<Wire.Done> statement) {
         Wire.Done done;
         try {
             done = session.call(statement);
@@ -107,8 +88,7 @@ final class MyRowWriter extends SqlRowWriter {
                     || !isAboutValue(Session.origin(failure).orElseThrow())) {
                 throw failure;
             }
-            throw refusal(
-                    table, count, row, Sessions.sentence(Session.origin(failure).orElseThrow()));
+            throw refusal(table, rows, Sessions.sentence(Session.origin(failure).orElseThrow()));
         }
         if (done.warnings() > 0) {
             session
@@ -117,7 +97,7 @@ final class MyRowWriter extends SqlRowWriter {
                     .filter(said -> !said.isEmpty())
                     .findFirst()
                     .ifPresent(said -> {
-                        throw refusal(table, count, row, said + ".");
+                        throw refusal(table, rows, said + ".");
                     });
         }
         return done.rows();
@@ -128,7 +108,8 @@ final class MyRowWriter extends SqlRowWriter {
                 || ROW.matcher(String.valueOf(error.getMessage())).matches();
     }
 
-    private CrossdockException refusal(TableMapping table, int count, IntFunction<byte[]> row, String said) {
+    private CrossdockException refusal(TableMapping table, List<byte[]> rows, String said) {
+        int count = rows.size();
         Matcher place = ROW.matcher(said);
         int number = place.matches() ? Integer.parseInt(place.group(1)) - 1 : count == 1 ? 0 : count;
         if (number < 0 || number >= count) {
@@ -137,7 +118,7 @@ final class MyRowWriter extends SqlRowWriter {
         }
         Matcher column = COLUMN.matcher(said);
         return new RowLiterals(dialect, table)
-                .refused(row.apply(number), column.matches() ? Optional.of(column.group(1)) : Optional.empty(), said);
+                .refused(rows.get(number), column.matches() ? Optional.of(column.group(1)) : Optional.empty(), said);
     }
 
     @Override

@@ -2,12 +2,15 @@ package org.crossdock.connector.mysql;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.crossdock.connector.jdbc.Scans;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.Replication;
+import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.Snapshot;
 import org.crossdock.spi.source.Source;
 
@@ -51,13 +54,6 @@ final class MySource extends SqlServer implements Source {
                         "The table is system-versioned, and its history would be lost.",
                         "Exclude it."));
             }
-            table.stored().stream()
-                    .filter(column -> !TextDecoder.knows(column))
-                    .forEach(column -> problems.add(new Problem(
-                            Problem.Code.SCHEMA,
-                            table.name() + ", column " + column.name(),
-                            "Crossdock cannot convert the character set of " + column.declaration() + ".",
-                            "Convert the column to utf8mb4 on the source.")));
         }
         return problems;
     }
@@ -65,6 +61,16 @@ final class MySource extends SqlServer implements Source {
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
         return new Snapshots(link, tables).unlogged(readers);
+    }
+
+    @Override
+    public List<Problem> checkScan(Scan scan) {
+        return Scans.check(control, MyDialect.SQL, scan);
+    }
+
+    @Override
+    public Replication replication() {
+        return new MyReplication(link);
     }
 
     @Override

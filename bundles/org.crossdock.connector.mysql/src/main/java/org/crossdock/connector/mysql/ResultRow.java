@@ -13,10 +13,12 @@ final class ResultRow {
     private final int[] types;
     private final ColumnCodec[] codecs;
 
-    ResultRow(Table table, int[] types) {
+    ResultRow(Table table, int[] types, Charsets charsets) {
         this.table = table;
         this.types = types;
-        codecs = table.stored().stream().map(ColumnCodec::of).toArray(ColumnCodec[]::new);
+        codecs = table.stored().stream()
+                .map(column -> ColumnCodec.of(column, charsets))
+                .toArray(ColumnCodec[]::new);
     }
 
     void decode(Packet in, Bytes rows) {

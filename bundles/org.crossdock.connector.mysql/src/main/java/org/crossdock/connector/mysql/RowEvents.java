@@ -31,6 +31,7 @@ final class RowEvents {
     private static final int STATEMENT_END = 1;
 
     private final List<Table> tables;
+    private final Charsets charsets;
     private final Map<TableName, Integer> numbers = new HashMap<>();
     private final Map<Long, Mapped> mapped = new HashMap<>();
     private final Bytes row = new Bytes();
@@ -40,7 +41,8 @@ final class RowEvents {
 
     private record Layout(int number, Table table, ColumnCodec[] codecs, int[] types, int[] metadata) {}
 
-    RowEvents(List<Table> tables) {
+    RowEvents(List<Table> tables, Charsets charsets) {
+        this.charsets = charsets;
         this.tables = tables;
         tables.forEach(table -> numbers.put(table.name(), numbers.size()));
     }
@@ -88,7 +90,9 @@ final class RowEvents {
         return new Layout(
                 number,
                 table,
-                table.columns().stream().map(ColumnCodec::of).toArray(ColumnCodec[]::new),
+                table.columns().stream()
+                        .map(column -> ColumnCodec.of(column, charsets))
+                        .toArray(ColumnCodec[]::new),
                 types,
                 metadata);
     }

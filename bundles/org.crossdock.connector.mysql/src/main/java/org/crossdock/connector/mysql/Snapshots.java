@@ -46,7 +46,8 @@ record Snapshots(MyLink link, List<Table> tables) {
             return snapshot(sessions);
         }
         sessions.get(0).execute(START);
-        return new SessionSnapshot(sessions, Collections.nCopies(readers, new MyReader(sessions.get(0))));
+        return new SessionSnapshot(
+                sessions, Collections.nCopies(readers, new MyReader(sessions.get(0), link.charsets)));
     }
 
     private static <T> Optional<T> unlessDenied(Supplier<Optional<T>> attempt) {
@@ -66,9 +67,12 @@ record Snapshots(MyLink link, List<Table> tables) {
         return sessions;
     }
 
-    private static Snapshot snapshot(List<Session> sessions) {
+    private Snapshot snapshot(List<Session> sessions) {
         return new SessionSnapshot(
-                sessions, sessions.stream().<SnapshotReader>map(MyReader::new).toList());
+                sessions,
+                sessions.stream()
+                        .<SnapshotReader>map(session -> new MyReader(session, link.charsets))
+                        .toList());
     }
 
     private Optional<Position> withoutLock(List<Session> sessions) {

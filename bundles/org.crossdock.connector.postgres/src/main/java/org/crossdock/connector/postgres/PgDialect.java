@@ -73,6 +73,16 @@ enum PgDialect implements Dialect {
                 .collect(joining(", ", "(VALUES (", "), "));
     }
 
+    @Override
+    public boolean isOrdered(Column column) {
+        return true;
+    }
+
+    @Override
+    public String compareRow(List<String> columns, String operator, List<String> values) {
+        return "(" + String.join(", ", columns) + ") " + operator + " (" + String.join(", ", values) + ")";
+    }
+
     String regclass(TableName table) {
         return literal(quote(table)) + "::regclass";
     }

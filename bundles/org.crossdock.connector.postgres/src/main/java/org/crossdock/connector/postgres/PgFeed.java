@@ -23,7 +23,7 @@ import org.postgresql.copy.CopyDual;
  */
 final class PgFeed implements ChangeFeed {
     private static final int DATA_HEADER_BYTES = 25;
-    private static final int SILENCE_MILLIS = 600_000;
+    private static final Duration SILENCE = Duration.ofMinutes(10);
     private static final long PING_INTERVAL = Duration.ofMillis(20).toNanos();
     private static final long IDLE_REPORT = Duration.ofMillis(250).toNanos();
 
@@ -49,8 +49,8 @@ final class PgFeed implements ChangeFeed {
                 session.text(
                         "SELECT (extract(epoch FROM clock_timestamp() - '2000-01-01 00:00Z') * 1000)::bigint, set_config('search_path', '', false)"));
         serverEpoch = System.currentTimeMillis() - serverMillis;
+        session.limitSilence(SILENCE);
         copy = session.call(connection -> {
-            connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
             return connection
                     .unwrap(PGConnection.class)
                     .getCopyAPI()

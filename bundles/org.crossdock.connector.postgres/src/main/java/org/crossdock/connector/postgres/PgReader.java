@@ -2,9 +2,14 @@ package org.crossdock.connector.postgres;
 
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Batcher;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlSnapshotReader;
@@ -18,10 +23,11 @@ import org.crossdock.spi.data.ValueText;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.Chunk;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 
-/** Reads by COPY, in a transaction that holds a snapshot. A table with no key is cut into ranges of pages. */
+/** Reads by COPY, in a transaction that holds a snapshot. A table with no key is cut by partitions and pages. */
 final class PgReader extends SqlSnapshotReader {
     private static final int TRAILER_BYTES = 2;
     private static final int FIRST_WITH_PAGE_RANGES = 14;
@@ -36,31 +42,58 @@ final class PgReader extends SqlSnapshotReader {
     }
 
     @Override
-    protected List<String> splitKeyless(Table table, long estimatedRows, long chunkRows) {
-        if (PgCatalog.isPartitioned(table)
-                || session.call(connection -> connection.getMetaData().getDatabaseMajorVersion())
-                        < FIRST_WITH_PAGE_RANGES) {
-            return List.of();
-        }
-        long pages = Long.parseLong(session.text(
-                "SELECT pg_relation_size(" + SQL.regclass(table.name()) + ") / current_setting('block_size')::int"));
-        long step = Math.max(1, (long) ((double) pages * chunkRows / Math.max(estimatedRows, pages * 32 + 1)));
-        return LongStream.iterate(step, page -> page < pages, page -> page + step)
-                .mapToObj(page -> "(" + page + ",0)")
-                .toList();
+    protected List<Chunk> splitUnordered(Table table, long estimatedRows, long chunkRows) {
+        Map<String, Long> pages = new LinkedHashMap<>();
+        session.query(
+                        row -> Map.entry(row.getString(1), row.getLong(2)),
+                        "SELECT oid, pg_relation_size(oid) / current_setting('block_size')::int FROM pg_class WHERE relkind <> 'p' AND oid = "
+                                + withPartitions(table.name()))
+                .forEach(part -> pages.put(part.getKey(), part.getValue()));
+        long total = pages.values().stream().mapToLong(Long::longValue).sum();
+        boolean ranges = session.call(connection -> connection.getMetaData().getDatabaseMajorVersion())
+                >= FIRST_WITH_PAGE_RANGES;
+        long step = ranges
+                ? Math.max(1, (long) ((double) total * chunkRows / Math.max(estimatedRows, total * 32 + 1)))
+                : total + 1;
+        List<Chunk> chunks = new ArrayList<>();
+        pages.forEach((oid, size) -> Chunk.around(LongStream.iterate(step, page -> page < size, page -> page + step)
+                        .mapToObj(page -> "(" + page + ",0)")
+                        .toList())
+                .forEach(chunk -> chunks.add(chunk.in(oid))));
+        return chunks.isEmpty() ? List.of(Chunk.WHOLE) : chunks;
     }
 
     @Override
-    protected String compareKeyless(String operator, String bound) {
-        return "ctid " + operator + " " + SQL.literal(bound) + "::tid";
+    protected From from(Table table, Chunk chunk) {
+        return new From(
+                chunk.part()
+                        .filter(oid -> PgCatalog.isPartitioned(table))
+                        .map(oid -> "ONLY " + session.text("SELECT " + Long.parseLong(oid) + "::regclass") + " "
+                                + SQL.quote(table.name().name()))
+                        .orElse(SQL.only(table)),
+                Stream.of(
+                                chunk.from().map(bound -> "ctid >= " + SQL.literal(bound)),
+                                chunk.to().map(bound -> "ctid < " + SQL.literal(bound)))
+                        .flatMap(Optional::stream)
+                        .toList());
     }
 
     @Override
-    protected void select(Table table, Bytes clauses, RowFormat format, RowSink sink) {
+    protected long count(String from) {
+        return Long.parseLong(session.text("SELECT count(*) FROM " + from));
+    }
+
+    private static String withPartitions(TableName table) {
+        return "ANY (ARRAY(SELECT relid FROM pg_partition_tree(" + SQL.regclass(table) + ")) || " + SQL.regclass(table)
+                + ")";
+    }
+
+    @Override
+    protected void select(Table table, Bytes from, RowFormat format, RowSink sink) {
         List<Column> columns = table.stored();
-        String sql = "COPY (SELECT " + SQL.columnList(columns) + " FROM " + SQL.only(table) + clauses + ") TO STDOUT"
+        String sql = "COPY (SELECT " + SQL.columnList(columns) + " FROM " + from + ") TO STDOUT"
                 + (format == RowFormat.NATIVE ? " (FORMAT binary)" : "");
-        Batcher batcher = new Batcher(rows, sink);
+        Batcher batcher = new Batcher(rows, session.tuning(), sink);
         session.call(connection -> {
             CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
             int skipped = PgBinary.COPY_HEADER.length;
@@ -84,8 +117,8 @@ final class PgReader extends SqlSnapshotReader {
     /** To an older snapshot, a table that was truncated or rewritten looks empty. */
     private void requireNotRewritten(TableName table) {
         if (session.test(
-                "SELECT count(*) = 0 OR bool_or(relfilenode <> pg_relation_filenode(oid)) FROM pg_class WHERE oid = ANY (ARRAY(SELECT relid FROM pg_partition_tree(%1$s)) || %1$s)"
-                        .formatted(SQL.regclass(table)))) {
+                "SELECT count(*) = 0 OR bool_or(relfilenode <> pg_relation_filenode(oid)) FROM pg_class WHERE oid = "
+                        + withPartitions(table))) {
             throw new Problem(
                             Problem.Code.BUSY,
                             table.toString(),

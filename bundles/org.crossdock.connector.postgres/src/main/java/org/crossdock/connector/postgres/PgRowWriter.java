@@ -15,11 +15,11 @@ import org.crossdock.connector.jdbc.SqlStateStore;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.TableMapping;
 import org.postgresql.PGConnection;
@@ -32,8 +32,6 @@ final class PgRowWriter extends SqlRowWriter {
     private static final Pattern CULPRIT =
             Pattern.compile("COPY .*?, line (\\d+)(?:, column (.*?)(?:: \".*)?)?$", Pattern.MULTILINE);
     private static final int MESSAGE_BYTES = 60 << 10;
-
-    private final Bytes data = new Bytes();
 
     PgRowWriter(Session session, SqlStateStore state, Lease lease) {
         super(session, SQL, state, lease);
@@ -58,7 +56,17 @@ final class PgRowWriter extends SqlRowWriter {
     }
 
     @Override
-    protected void insert(TableMapping table, RowFormat format, Bytes rows, int count) {
+    protected boolean prefersBulk(TableMapping table, int count) {
+        return true;
+    }
+
+    @Override
+    protected String rowsOf(Table table) {
+        return SQL.only(table);
+    }
+
+    @Override
+    protected long bulkLoad(TableMapping table, RowFormat format, Bytes rows, int count) {
         CopyEncoder encoder = new CopyEncoder(table);
         boolean binary = format == RowFormat.NATIVE || encoder.isBinary();
         data.truncate(0);
@@ -71,19 +79,11 @@ final class PgRowWriter extends SqlRowWriter {
             encoder.encode(rows, data);
         }
         try {
-            long taken = copy(
+            return copy(
                     "COPY " + SQL.quote(table.target().name()) + " ("
                             + SQL.columnList(table.target().stored()) + ") FROM STDIN"
                             + (binary ? " (FORMAT binary)" : ""),
                     binary ? data.putShort(-1) : data);
-            if (taken != count) {
-                throw new Problem(
-                                Problem.Code.SERVER,
-                                table.target().name().toString(),
-                                "The target kept " + taken + " of " + count + " rows.",
-                                "Remove the trigger that filters them, and run the task again.")
-                        .exception();
-            }
         } catch (CrossdockException failure) {
             throw blame(table, format, rows, failure);
         }
@@ -113,13 +113,9 @@ final class PgRowWriter extends SqlRowWriter {
             return UnfitValue.problem(table.source().name().toString(), "The target cannot take a row: " + said)
                     .exception(failure);
         }
-        int width = table.source().stored().size();
-        byte[] row = Rows.rowAt(
-                rows.array(),
-                new Cursor(rows)
-                        .skip((Integer.parseInt(culprit.group(1)) - 1) * width)
-                        .end(),
-                width);
+
+        int line = Integer.parseInt(culprit.group(1));
+        byte[] row = Rows.split(rows, line, table.source().stored().size()).get(line - 1);
         return new RowLiterals(SQL, table)
                 .refused(
                         row,
@@ -149,12 +145,14 @@ final class PgRowWriter extends SqlRowWriter {
             if (refusal(failure).isPresent() && !rows.isEmpty() && rows.stream().allMatch(Rows::isWhole)) {
                 // Only COPY tells the row and the column, so let it fail on the same rows. This is never committed.
                 session.execute("ROLLBACK; BEGIN");
-                delete(
-                        table,
-                        rows.stream()
-                                .map(row -> Rows.project(row, table.keyPlaces()))
-                                .toList());
-                insert(table, RowFormat.VALUES, Rows.join(rows), rows.size());
+                if (!table.source().key().isEmpty()) {
+                    delete(
+                            table,
+                            rows.stream()
+                                    .map(row -> Rows.project(row, table.keyPlaces()))
+                                    .toList());
+                }
+                bulkLoad(table, RowFormat.VALUES, Rows.join(rows), rows.size());
             }
             throw failure;
         }
@@ -171,12 +169,11 @@ final class PgRowWriter extends SqlRowWriter {
                 columns.stream().map(column -> "t." + SQL.quote(column.name())).collect(joining(", "));
         Bytes values = new Bytes();
         new RowLiterals(SQL, table).list(rows, values);
-        return session.execute(
-                """
+        return session.execute("""
                 WITH gone AS (SELECT ROW(%s)::text COLLATE "C" AS image, count(*) AS copies FROM (VALUES %s) v GROUP BY 1),
                 found AS (SELECT t.tableoid AS part, t.ctid AS place, copies, row_number() OVER (PARTITION BY image) AS copy
                           FROM %s t JOIN gone ON ROW(%s)::text COLLATE "C" = image)
-                DELETE FROM %3$s t USING found WHERE t.tableoid = found.part AND t.ctid = found.place AND found.copy <= found.copies""".formatted(typed, values, SQL.quote(table.target().name()), stored));
+                DELETE FROM %3$s t USING found WHERE t.tableoid = found.part AND t.ctid = found.place AND found.copy <= found.copies""".formatted(typed, values, rowsOf(table.target()), stored));
     }
 
     @Override

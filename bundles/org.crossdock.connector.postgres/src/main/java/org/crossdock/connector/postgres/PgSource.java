@@ -5,6 +5,7 @@ import static org.crossdock.connector.postgres.PgDialect.SQL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Scans;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SessionSnapshot;
 import org.crossdock.connector.jdbc.SqlServer;
@@ -13,6 +14,8 @@ import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.Replication;
+import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.Snapshot;
 import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.source.Source;
@@ -83,6 +86,16 @@ final class PgSource extends SqlServer implements Source {
                         + SQL.literal(snapshot)));
         return new SessionSnapshot(
                 sessions, sessions.stream().<SnapshotReader>map(PgReader::new).toList());
+    }
+
+    @Override
+    public List<Problem> checkScan(Scan scan) {
+        return Scans.check(control, SQL, scan);
+    }
+
+    @Override
+    public Replication replication() {
+        return new PgReplication(link);
     }
 
     @Override

@@ -1,9 +1,11 @@
 package org.crossdock.engine.copy;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.TablePlan;
@@ -14,15 +16,20 @@ import org.crossdock.engine.progress.TableProgress.Stage;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.engine.stream.Fold;
 import org.crossdock.engine.track.TableTracker;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.schema.Index;
-import org.crossdock.spi.schema.TableSummary;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Snapshot;
+import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Write;
 import org.crossdock.task.CopyOptions;
 
@@ -31,54 +38,78 @@ final class Copier {
     private static final int SPLIT = 0;
     private static final int CHUNK = 1;
     private static final int INDEX = 2;
-    private static final long SMALLEST_CHUNK_BYTES = 8L << 20;
-    private static final long LARGEST_CHUNK_BYTES = 128L << 20;
 
     private final Lane lane;
+    private final List<TableState> states;
+    private final int workers;
     private final WorkQueue<Worker> queue = new WorkQueue<>();
-    private final AtomicInteger uncopied = new AtomicInteger();
-    private Runnable whenCopied = () -> {};
 
-    Copier(Lane lane) {
+    Copier(Lane lane, SourceState state, int workers) {
         this.lane = lane;
-    }
-
-    /** No more than the work can keep busy, since each costs connections. */
-    static int workers(Lane lane) {
-        CopyOptions options = lane.task().copy();
-        long chunks = lane.plan().tables().stream()
-                .mapToLong(table -> 1 + table.size().bytes() / SMALLEST_CHUNK_BYTES)
-                .sum();
-        return options.chunkRows().isPresent() ? options.workers() : (int) Math.min(options.workers(), chunks);
+        this.states = state.tables();
+        this.workers = workers;
     }
 
     /**
      * Copies and indexes.
      *
-     * @param afterLastChunk run as soon as the snapshot is no longer needed here
+     * @param counts whether each table should then have as many rows as the snapshot
+     * @param afterLastRead run as soon as the snapshot is no longer needed here
      */
-    void copy(Snapshot snapshot, SourceState state, Runnable afterLastChunk) {
-        whenCopied = afterLastChunk;
-        uncopied.set(state.tables().size());
-        for (int i = 0; i < state.tables().size(); i++) {
+    void copy(Snapshot snapshot, boolean counts, Runnable afterLastRead) {
+        AtomicInteger uncopied = new AtomicInteger(states.size());
+        for (int i = 0; i < states.size(); i++) {
             int table = i;
-            TableState stored = state.tables().get(table);
-            if (stored.isCopied()) {
-                copied(table);
+            Runnable whole = () -> {
+                queueIndexes(table);
+                queue.add(CHUNK, 0, worker -> {
+                    // With no log, a table begun in an earlier run cannot be expected to match this snapshot.
+                    if (counts && states.get(table).copied().isEmpty()) {
+                        count(worker, snapshot, table);
+                    }
+                    if (uncopied.decrementAndGet() == 0) {
+                        lane.progress().reach(Phase.INDEXES);
+                        afterLastRead.run();
+                    }
+                });
+            };
+            if (states.get(table).isCopied()) {
+                whole.run();
             } else {
-                queue.add(SPLIT, stored.source().bytes(), worker -> split(worker, snapshot, table, stored));
+                queue.add(SPLIT, plan(table).size().bytes(), worker -> split(worker, snapshot, table, whole));
             }
         }
         work();
     }
 
+    void count(Snapshot snapshot) {
+        IntStream.range(0, states.size())
+                .forEach(table ->
+                        queue.add(CHUNK, plan(table).size().bytes(), worker -> count(worker, snapshot, table)));
+        work();
+    }
+
+    private void count(Worker worker, Snapshot snapshot, int table) {
+        long source = worker.reader(snapshot).count(plan(table).scan());
+        long target = worker.rows().count(plan(table).mapping());
+        if (target < source || target > source && states.get(table).owner() == TableState.Owner.OURS) {
+            lane.journal().markStale(table, lane.journal().read().tables().get(table));
+            throw new Problem(
+                            Problem.Code.STATE_MISMATCH,
+                            states.get(table).target().toString(),
+                            "After the copy it has " + target + " rows, and the source " + source + ".",
+                            "Make sure that nothing else writes to it. The next run empties it and copies it again.")
+                    .exception();
+        }
+    }
+
     void index() {
-        IntStream.range(0, lane.plan().tables().size()).forEach(this::queueIndexes);
+        IntStream.range(0, states.size()).forEach(this::queueIndexes);
         work();
     }
 
     private void work() {
-        IntStream.range(0, workers(lane))
+        IntStream.range(0, workers)
                 .mapToObj(number -> lane.halt().start("copy-" + number, () -> {
                     try (Worker worker = new Worker(lane, number)) {
                         queue.serve(worker, lane.halt());
@@ -89,90 +120,102 @@ final class Copier {
         lane.halt().check();
     }
 
-    private void split(Worker worker, Snapshot snapshot, int table, TableState stored) {
-        TablePlan plan = lane.plan().tables().get(table);
+    private void split(Worker worker, Snapshot snapshot, int table, Runnable whole) {
+        TableState stored = states.get(table);
         if (stored.stale()) {
-            worker.rows().apply(plan.mapping(), new Write.DeleteAll());
+            worker.rows().apply(plan(table).mapping(), new Write.DeleteAll());
             worker.rows().commit(lane.entries().stale(table, false));
         }
-        boolean resumed = !stored.copied().isEmpty();
-        List<Chunk> chunks = resumed
-                ? stored.chunks()
-                : worker.reader(snapshot)
-                        .split(plan.mapping().source(), plan.size().rows(), chunkRows(plan.size()));
-        if (!resumed) {
-            tracker(table).planned(chunks.size());
-            if (chunks.size() > 1) {
-                lane.journal().write(lane.entries().plan(table, chunks));
-            }
-        }
+        List<Chunk> chunks = stored.copied().isEmpty() ? cut(worker.reader(snapshot), table) : stored.chunks();
         for (int i = 0; i < chunks.size(); i++) {
             int chunk = i;
             if (!stored.copied().containsKey(chunk)) {
-                queue.add(CHUNK, plan.size().bytes(), next -> copyChunk(next, snapshot, table, chunks, chunk));
+                queue.add(CHUNK, plan(table).size().bytes(), next -> {
+                    copyChunk(next, snapshot, table, chunks, chunk);
+                    if (tracker(table).chunk(chunk, ChunkState.DONE)) {
+                        whole.run();
+                    }
+                });
             }
         }
     }
 
-    private long chunkRows(TableSummary size) {
-        CopyOptions options = lane.task().copy();
-        long bytes =
-                Math.max(SMALLEST_CHUNK_BYTES, Math.min(LARGEST_CHUNK_BYTES, size.bytes() / (options.workers() * 2L)));
-        long rowBytes = Math.max(32, size.bytes() / Math.max(size.rows(), 1));
-        return options.chunkRows().orElse(size.rows() == 0 ? bytes / 128 : Math.max(1, bytes / rowBytes));
+    private List<Chunk> cut(SnapshotReader reader, int table) {
+        TablePlan plan = plan(table);
+        // Half of a table with no key could not be told from the rows that were there before.
+        boolean atOnce = states.get(table).owner() == TableState.Owner.SHARED
+                && plan.whole().key().isEmpty();
+        List<Chunk> chunks = atOnce
+                ? List.of(Chunk.WHOLE)
+                : reader.split(
+                        plan.scan(),
+                        plan.size().rows(),
+                        new ChunkSizes(lane.task().copy()).rows(plan.size()));
+        tracker(table).planned(chunks.size());
+        if (chunks.size() > 1) {
+            lane.journal().write(lane.entries().plan(table, chunks));
+        }
+        return chunks;
     }
 
     private void copyChunk(Worker worker, Snapshot snapshot, int table, List<Chunk> chunks, int chunk) {
-        TablePlan plan = lane.plan().tables().get(table);
-        RowFormat format = plan.guard().isNeeded()
-                ? RowFormat.VALUES
-                : lane.target().designer().copyFormat(plan.mapping());
+        TablePlan plan = plan(table);
+        boolean upserts = plan.mapping().adopted() && lane.task().copy().existing() == CopyOptions.Existing.UPSERT;
+        RowFormat format =
+                plan.guard().isNeeded() || upserts || !lane.task().copy().bulk()
+                        ? RowFormat.VALUES
+                        : lane.target().designer().copyFormat(plan.mapping());
         tracker(table).chunk(chunk, ChunkState.RUNNING);
         Meter meter = new Meter(plan, tracker(table));
-        worker.rows()
-                .load(
-                        plan.mapping(),
-                        format,
-                        sink -> worker.reader(snapshot)
-                                .read(
-                                        plan.mapping().source(),
-                                        chunks.get(chunk),
-                                        format,
-                                        (rows, count) -> meter.pass(rows, count, sink)));
+        Consumer<RowSink> reading = sink -> worker.reader(snapshot)
+                .read(plan.scan(), chunks.get(chunk), format, (rows, count) -> meter.pass(rows, count, sink));
+        if (upserts) {
+            reading.accept(overwriting(plan, worker.rows()));
+        } else {
+            worker.rows().load(plan.mapping(), format, reading);
+        }
         Map<String, String> done = lane.entries().chunk(table, chunk, new TableState.Amount(meter.rows, meter.bytes));
         // A lone chunk brings its plan along, which saves each small table a commit.
         worker.rows()
                 .commit(chunks.size() == 1 ? Entries.both(done, lane.entries().plan(table, chunks)) : done);
         lane.tracker().charge(Bottleneck.TARGET, meter.clock);
-        if (tracker(table).chunk(chunk, ChunkState.DONE)) {
-            copied(table);
-        }
     }
 
-    private void copied(int table) {
-        queueIndexes(table);
-        if (uncopied.decrementAndGet() == 0) {
-            lane.progress().reach(Phase.INDEXES);
-            whenCopied.run();
-        }
+    /** Writes rows in place of any with the same key. */
+    static RowSink overwriting(TablePlan table, RowWriter writer) {
+        Fold fold = Fold.of(table.mapping(), false);
+        return (rows, count) -> {
+            for (Cursor row = new Cursor(rows); row.hasNext(); ) {
+                fold.insert(Arrays.copyOfRange(
+                        rows.array(), row.end(), row.skip(table.kept().length).end()));
+            }
+            fold.drain(write -> writer.apply(table.mapping(), write));
+        };
     }
 
     private void queueIndexes(int table) {
-        TablePlan plan = lane.plan().tables().get(table);
-        queue.add(INDEX, plan.size().bytes(), worker -> {
-            List<List<Index>> groups = plan.mapping().adopted()
-                    ? List.of()
-                    : worker.schema().indexGroups(plan.mapping().target());
+        TableMapping mapping = plan(table).mapping();
+        Table target = mapping.adopted()
+                ? mapping.target().withIndexes(states.get(table).setAside())
+                : mapping.target();
+        long size = plan(table).size().bytes();
+        queue.add(INDEX, size, worker -> {
+            List<List<Index>> groups =
+                    target.indexes().isEmpty() ? List.of() : worker.schema().indexGroups(target);
             AtomicInteger left = new AtomicInteger(groups.size());
             tracker(table).reach(groups.isEmpty() ? Stage.READY : Stage.INDEXING);
-            groups.forEach(group -> queue.add(INDEX, plan.size().bytes(), builder -> {
-                lane.pace().admit(0, lane.halt(), rows -> {});
-                builder.schema().buildIndexes(plan.mapping().target(), group);
+            groups.forEach(group -> queue.add(INDEX, size, builder -> {
+                lane.pace().awaitUnpaused(lane.halt());
+                builder.schema().buildIndexes(target, group);
                 if (left.decrementAndGet() == 0) {
                     tracker(table).reach(Stage.READY);
                 }
             }));
         });
+    }
+
+    private TablePlan plan(int table) {
+        return lane.plan().tables().get(table);
     }
 
     private TableTracker tracker(int table) {
@@ -195,7 +238,7 @@ final class Copier {
         void pass(Bytes batch, int count, RowSink sink) {
             clock = lane.tracker().charge(Bottleneck.SOURCE, clock);
             plan.guard().check(new Cursor(batch));
-            lane.pace().admit(count, lane.halt(), admitted -> {
+            lane.pace().admit(count, batch.length(), lane.halt(), admitted -> {
                 table.copied(admitted, batch.length() * admitted / Math.max(count, 1));
                 clock = lane.tracker().charge(Bottleneck.THROTTLE, clock);
             });

@@ -1,8 +1,11 @@
 package org.crossdock.engine.copy;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Checkpoint;
@@ -10,69 +13,145 @@ import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.source.LoggedSnapshot;
+import org.crossdock.spi.source.Position;
+import org.crossdock.spi.source.Replication;
 import org.crossdock.spi.source.Snapshot;
+import org.crossdock.spi.source.Source;
+import org.crossdock.spi.target.SchemaWriter;
+import org.crossdock.task.CopyOptions;
 
 /** Takes a source from an empty schema to indexed tables that equal the source at one position of its log. */
 public final class CopyPhase {
+    private static final Duration REPLICA_GLANCE = Duration.ofMillis(100);
+    private static final Duration REPLICA_PATIENCE = Duration.ofSeconds(5);
+
     private final Lane lane;
+    private final int readers;
 
     public CopyPhase(Lane lane) {
         this.lane = lane;
+        readers = new ChunkSizes(lane.task().copy()).workers(lane.plan().tables());
     }
 
     /** Copies what is missing, and with that builds the indexes. */
     public void copy() {
         SourceState state = lane.journal().read();
-        int readers = Copier.workers(lane);
-        if (!lane.task().mode().streams()) {
+        setIndexesAside(state);
+        if (lane.task().copy().content() == CopyOptions.Content.SCHEMA) {
+            complete(Map.of());
+            index();
+        } else if (!lane.task().mode().streams()) {
             if (state.hasCopiedRows()) {
                 lane.tracker()
                         .note(
                                 List.of(
                                         "The copy was resumed without a stream: rows that changed on the source since it began may be out of date."));
             }
-            try (Snapshot snapshot = lane.plan().source().snapshot(lane.plan().wholeTables(), readers)) {
-                copyFrom(snapshot, () -> complete(snapshot, Map.of()));
-            }
+            copyExactly(unloggedSnapshot());
         } else if (state.checkpoint().isPresent() && state.hasCopiedRows()) {
-            resume(state, lane.log().snapshot(lane.plan().subscription(), readers));
+            resume();
         } else {
-            begin(readers);
+            begin();
         }
     }
 
     public void index() {
-        new Copier(lane).index();
+        new Copier(lane, lane.journal().read(), readers).index();
     }
 
-    private void begin(int readers) {
-        // The old subscription is about to be replaced, and its position must not outlive it.
-        lane.journal().dropCheckpoint();
-        LoggedSnapshot logged = lane.log().subscribe(lane.plan().subscription(), readers);
-        try (Snapshot snapshot = logged.snapshot()) {
-            lane.journal().write(checkpoint(logged));
-            if (lane.task().mode().copies()) {
-                copyFrom(snapshot, () -> complete(snapshot, Map.of()));
-            } else {
-                lane.requireSourceUnchanged();
-                complete(snapshot, Map.of());
-                index();
+    private void setIndexesAside(SourceState state) {
+        List<Integer> tables = IntStream.range(0, state.tables().size())
+                .filter(i -> !state.tables().get(i).setAside().isEmpty()
+                        && !state.tables().get(i).isCopied())
+                .boxed()
+                .toList();
+        if (!tables.isEmpty()) {
+            try (SchemaWriter schema = lane.target().openSchemaWriter()) {
+                tables.forEach(i -> schema.dropIndexes(
+                        lane.plan().tables().get(i).mapping().target(),
+                        state.tables().get(i).setAside()));
             }
         }
     }
 
-    private void resume(SourceState state, LoggedSnapshot logged) {
+    private void begin() {
+        // The old subscription is about to be replaced, and its position must not outlive it.
+        lane.journal().dropCheckpoint();
+        boolean readsHere = lane.task().mode().copies() && lane.plan().replica().isEmpty();
+        LoggedSnapshot logged = lane.log().subscribe(lane.plan().subscription(), readsHere ? readers : 1);
         try (Snapshot snapshot = logged.snapshot()) {
-            Reconciler reconciler =
-                    new Reconciler(lane, state.checkpoint().orElseThrow().position(), logged.position());
-            reconciler.deleteChanged(state);
-            copyFrom(snapshot, () -> {});
-            reconciler.reloadChanged(snapshot.readers().get(0));
-            complete(snapshot, checkpoint(logged));
+            lane.journal().write(checkpoint(logged));
+            if (readsHere) {
+                copyExactly(snapshot);
+                return;
+            }
+        }
+        if (lane.task().mode().copies()) {
+            resume();
+        } else {
+            lane.requireSourceUnchanged();
+            complete(Map.of());
+            index();
         }
     }
 
-    private void copyFrom(Snapshot snapshot, Runnable afterLastChunk) {
+    /** A replica's snapshot is tied to no position, so what it gives is reconciled like the chunks of an earlier run. */
+    private void resume() {
+        if (lane.plan().replica().isPresent()) {
+            try (Snapshot snapshot = unloggedSnapshot()) {
+                deleteChanged(lane.log().end());
+                copier().copy(snapshot, false, snapshot::close);
+            }
+        }
+        LoggedSnapshot logged = lane.log().snapshot(lane.plan().subscription(), readers);
+        try (Snapshot snapshot = logged.snapshot()) {
+            Reconciler reconciler = deleteChanged(logged.position());
+            Copier copier = copier();
+            copier.copy(snapshot, false, () -> {});
+            reconciler.reloadChanged(snapshot.readers().get(0));
+            copier.count(snapshot);
+        }
+        complete(checkpoint(logged));
+    }
+
+    private Reconciler deleteChanged(Position to) {
+        SourceState state = lane.journal().read();
+        Reconciler reconciler =
+                new Reconciler(lane, state.checkpoint().orElseThrow().position(), to);
+        reconciler.deleteChanged(state);
+        return reconciler;
+    }
+
+    private void copyExactly(Snapshot snapshot) {
+        try (snapshot) {
+            copier().copy(snapshot, true, () -> {
+                snapshot.close();
+                complete(Map.of());
+            });
+        }
+    }
+
+    private Snapshot unloggedSnapshot() {
+        Source source = lane.plan().source();
+        lane.plan()
+                .replica()
+                .ifPresent(replica ->
+                        await(replica.replication(), source.replication().mark()));
+        return lane.plan().replica().orElse(source).snapshot(lane.plan().wholeTables(), readers);
+    }
+
+    private void await(Replication replica, String mark) {
+        Instant told = Instant.now().plus(REPLICA_PATIENCE);
+        while (!replica.hasReached(mark)) {
+            if (Instant.now().isAfter(told)) {
+                lane.tracker().note(List.of("The copy waits for the replica to reach " + mark + "."));
+            }
+            lane.halt().await(REPLICA_GLANCE);
+            lane.halt().check();
+        }
+    }
+
+    private Copier copier() {
         lane.requireSourceUnchanged();
         SourceState state = lane.journal().read();
         for (int i = 0; i < state.tables().size(); i++) {
@@ -86,11 +165,10 @@ public final class CopyPhase {
         }
         SourceState current = lane.journal().read();
         lane.progress().restart(current);
-        new Copier(lane).copy(snapshot, current, afterLastChunk);
+        return new Copier(lane, current, readers);
     }
 
-    private void complete(Snapshot snapshot, Map<String, String> entries) {
-        snapshot.close();
+    private void complete(Map<String, String> entries) {
         lane.journal().write(Entries.both(entries, lane.entries().phase(Phase.INDEXES)));
     }
 

@@ -1,7 +1,6 @@
 package org.crossdock.engine.copy;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,8 +13,8 @@ import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.SourceState;
-import org.crossdock.engine.stream.Fold;
 import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeFeed;
@@ -75,8 +74,7 @@ final class Reconciler {
     void reloadChanged(SnapshotReader reader) {
         try (RowWriter writer = lane.openRowWriter()) {
             scan(new HashSet<>(), (table, keys) -> {
-                int width = table.kept().length;
-                Fold fold = Fold.of(table.mapping(), false);
+                RowSink overwriting = Copier.overwriting(table, writer);
                 for (int first = 0; first < keys.size(); first += LOOK_UP_KEYS) {
                     lane.halt().check();
                     reader.lookUp(
@@ -84,13 +82,7 @@ final class Reconciler {
                             keys.subList(first, Math.min(keys.size(), first + LOOK_UP_KEYS)),
                             (rows, count) -> {
                                 table.guard().check(new Cursor(rows));
-                                for (Cursor row = new Cursor(rows); row.hasNext(); ) {
-                                    fold.insert(Arrays.copyOfRange(
-                                            rows.array(),
-                                            row.end(),
-                                            row.skip(width).end()));
-                                }
-                                fold.drain(write -> writer.apply(table.mapping(), write));
+                                overwriting.accept(rows, count);
                             });
                 }
                 writer.commit(Map.of());

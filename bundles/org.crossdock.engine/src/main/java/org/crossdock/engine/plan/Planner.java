@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
@@ -30,6 +31,8 @@ import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.ColumnRule;
+import org.crossdock.task.CopyOptions;
+import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
@@ -54,7 +57,7 @@ public final class Planner {
     }
 
     public static Plan plan(
-            Task task, Target target, Function<SourceSpec, Source> sources, Map<String, String> stored) {
+            Task task, Target target, Function<ServerSpec, Source> sources, Map<String, String> stored) {
         Planner planner = new Planner(task, target);
         for (SourceState state : Entries.readAll(stored)) {
             if (task.sources().stream().noneMatch(source -> source.id().equals(state.id()))) {
@@ -62,7 +65,7 @@ public final class Planner {
             }
         }
         List<SourcePlan> plans = task.sources().stream()
-                .flatMap(spec -> planner.plan(spec, sources.apply(spec), new Entries(spec.id()).read(stored)).stream())
+                .flatMap(spec -> planner.plan(spec, sources, new Entries(spec.id()).read(stored)).stream())
                 .toList();
         if (plans.size() == task.sources().size()) {
             planner.requireRulesUsed(plans);
@@ -80,7 +83,9 @@ public final class Planner {
                 + HexFormat.of().toHexDigits(hash.getLeastSignificantBits());
     }
 
-    private Optional<SourcePlan> plan(SourceSpec spec, Source source, Optional<SourceState> stored) {
+    private Optional<SourcePlan> plan(
+            SourceSpec spec, Function<ServerSpec, Source> sources, Optional<SourceState> stored) {
+        Source source = sources.apply(spec.server());
         List<TableSummary> candidates = new Selection(task, source.catalog()).candidates();
         List<TableSummary> selected = candidates.stream()
                 .filter(table -> task.tables().selects(table.name()))
@@ -110,7 +115,8 @@ public final class Planner {
                         state -> state.tables().stream().map(TableState::source).toList())
                 .orElse(selected);
         List<String> omissions = new ArrayList<>();
-        List<TablePlan> tables = planTables(source, sizes, stored, omissions);
+        CopyChecks checks = new CopyChecks(task, source, designer);
+        List<TablePlan> tables = planTables(checks, sizes, stored, omissions);
         sizes.stream()
                 .map(size -> size.name().namespace())
                 .distinct()
@@ -122,14 +128,12 @@ public final class Planner {
                 subscriptionName(spec),
                 Phase.SCHEMA,
                 Optional.empty(),
-                tables.stream()
-                        .map(table -> TableState.fresh(
-                                table.size(),
-                                table.mapping().target().name(),
-                                table.mapping().adopted(),
-                                table.shape()))
-                        .toList()));
-        SourcePlan plan = new SourcePlan(source, state, stored.isPresent(), tables, omissions);
+                tables.stream().map(table -> firstState(table, checks)).toList()));
+        Optional<Source> replica = spec.replica()
+                .filter(server -> task.mode().copies() && state.phase().compareTo(Phase.COPY) <= 0)
+                .map(sources);
+        problems.addAll(checks.checkSource(spec, replica));
+        SourcePlan plan = new SourcePlan(source, replica, state, stored.isPresent(), tables, omissions);
         if (state.phase() != Phase.DONE) {
             problems.addAll(source.checkReading(plan.wholeTables()));
             problems.addAll(designer.check(
@@ -143,6 +147,21 @@ public final class Planner {
             }
         }
         return Optional.of(plan);
+    }
+
+    private TableState firstState(TablePlan table, CopyChecks checks) {
+        boolean adopted = table.mapping().adopted();
+        return new TableState(
+                table.size(),
+                table.mapping().target().name(),
+                adopted,
+                adopted && CopyChecks.keepsRows(task) ? TableState.Owner.SHARED : TableState.Owner.OURS,
+                table.shape(),
+                checks.setAside(table.mapping()),
+                adopted && task.mode().copies() && task.copy().existing() == CopyOptions.Existing.TRUNCATE,
+                List.of(),
+                Map.of(),
+                ChangeCounts.NONE);
     }
 
     private void checkResumable(SourceState state, Source source, List<TableSummary> selected) {
@@ -183,9 +202,9 @@ public final class Planner {
     }
 
     private List<TablePlan> planTables(
-            Source source, List<TableSummary> sizes, Optional<SourceState> stored, List<String> omissions) {
+            CopyChecks checks, List<TableSummary> sizes, Optional<SourceState> stored, List<String> omissions) {
         List<TableName> names = sizes.stream().map(TableSummary::name).toList();
-        Map<TableName, Table> described = Table.byName(source.catalog().describe(names, designer.engine()));
+        Map<TableName, Table> described = Table.byName(checks.source().catalog().describe(names, designer.engine()));
         List<Table> wholes = names.stream()
                 .map(name -> Optional.ofNullable(described.get(name))
                         .orElseThrow(() -> Selection.reshaped(name).exception()))
@@ -213,20 +232,21 @@ public final class Planner {
                     adopted);
             int[] kept = wholes.get(i)
                     .places(narrowed.get(i).stored().stream().map(Column::name).toList());
-            TablePlan plan =
-                    new TablePlan(sizes.get(i), wholes.get(i), kept, mapping, new ValueGuard(mapping, problems));
+            TablePlan plan = new TablePlan(
+                    sizes.get(i),
+                    wholes.get(i),
+                    kept,
+                    checks.scan(mapping.source()),
+                    mapping,
+                    new ValueGuard(mapping, problems));
             if (before.filter(table -> !table.shape().equals(plan.shape())
                             || !table.target().equals(wanted.name()))
                     .isPresent()) {
                 problems.add(Selection.reshaped(names.get(i)));
             } else if (found.isEmpty() && (begun || adopted)) {
                 mismatch("Its table " + wanted.name() + " is gone from the target.");
-            } else if (found.isPresent() && !begun && task.mode().copies() && designer.hasRows(wanted.name())) {
-                problems.add(new Problem(
-                        Problem.Code.TARGET_NOT_EMPTY,
-                        wanted.name().toString(),
-                        "The target table already holds rows.",
-                        "Empty or drop it, exclude it, or route the source table to another name."));
+            } else if (!begun) {
+                problems.addAll(checks.checkTable(plan, found.isPresent()));
             }
             if (!adopted) {
                 wanted.omissions().forEach(omission -> omissions.add(names.get(number) + ": " + omission));
@@ -278,6 +298,15 @@ public final class Planner {
                 "Pattern " + pattern,
                 "No table that this user can see matches it.",
                 "Correct it, or remove it from tables.include.")));
+        task.copy().tables().stream()
+                .filter(rule -> plans.stream()
+                        .flatMap(plan -> plan.wholeTables().stream())
+                        .noneMatch(table -> rule.table().matches(table.name())))
+                .forEach(rule -> problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        "Pattern " + rule.table(),
+                        "No selected table matches this rule of copy.tables.",
+                        "Correct the rule, or remove it.")));
         for (ColumnRule rule : task.columns()) {
             if (plans.stream()
                     .flatMap(plan -> plan.wholeTables().stream())

@@ -68,7 +68,7 @@ public record Selection(Task task, Catalog catalog) {
         return new Problem(
                 Problem.Code.STATE_MISMATCH,
                 table.toString(),
-                "The table's columns, key, column rules or route have changed since the task began.",
+                "The table's columns, key, rules or route have changed since the task began.",
                 "Undo the change, or " + START_AGAIN);
     }
 }

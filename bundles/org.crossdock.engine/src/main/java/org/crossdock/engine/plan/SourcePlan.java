@@ -1,6 +1,7 @@
 package org.crossdock.engine.plan;
 
 import java.util.List;
+import java.util.Optional;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.source.Source;
@@ -14,7 +15,12 @@ import org.crossdock.spi.target.TableMapping;
  * @param tables in the order of the state's
  */
 public record SourcePlan(
-        Source source, SourceState state, boolean stored, List<TablePlan> tables, List<String> omissions) {
+        Source source,
+        Optional<Source> replica,
+        SourceState state,
+        boolean stored,
+        List<TablePlan> tables,
+        List<String> omissions) {
     public String id() {
         return state.id();
     }

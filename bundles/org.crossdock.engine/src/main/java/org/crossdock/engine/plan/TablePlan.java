@@ -5,6 +5,7 @@ import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableSummary;
+import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.target.TableMapping;
 
 /**
@@ -13,7 +14,7 @@ import org.crossdock.spi.target.TableMapping;
  * @param whole the source table with every column, as its log has it; the mapping leaves out those that are dropped
  * @param kept where the mapping's columns stand in a row of the whole table
  */
-public record TablePlan(TableSummary size, Table whole, int[] kept, TableMapping mapping, ValueGuard guard) {
+public record TablePlan(TableSummary size, Table whole, int[] kept, Scan scan, TableMapping mapping, ValueGuard guard) {
     /** A logged row as the mapping has it. */
     public byte[] narrow(byte[] row) {
         return mapping.source() == whole ? row : Rows.project(row, kept);
@@ -22,7 +23,9 @@ public record TablePlan(TableSummary size, Table whole, int[] kept, TableMapping
     /** What must not change under a task. */
     String shape() {
         return shapeOf(whole) + " into "
-                + mapping.target().stored().stream().map(Column::name).toList() + " from " + Arrays.toString(kept);
+                + mapping.target().stored().stream().map(Column::name).toList() + " from " + Arrays.toString(kept)
+                + scan.filter().map(" where "::concat).orElse("")
+                + scan.column().map(" by "::concat).orElse("");
     }
 
     static String shapeOf(Table table) {

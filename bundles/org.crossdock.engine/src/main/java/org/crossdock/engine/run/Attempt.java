@@ -81,7 +81,7 @@ final class Attempt {
     private void migrate() {
         Target target = servers.target(task);
         StateStore store = Servers.lock(target, task);
-        Plan plan = Planner.plan(task, target, servers::source, store.read());
+        Plan plan = Planner.plan(task, target, server -> servers.source(task, server), store.read());
         CrossdockException.throwIfAny(plan.problems());
         halt.check();
         wrote = true;

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** A run: attempts, until one ends for a reason that waiting will not cure. */
 final class Migration implements Run {
     private static final Duration FIRST_DELAY = Duration.ofMillis(200);
-    private static final Duration LONGEST_DELAY = Duration.ofSeconds(15);
-    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(15);
 
     /** A cut connection's session, and its lock, may outlive it for about this long. */
     private static final Duration OWN_LOCK_LINGERS = Duration.ofSeconds(90);
@@ -32,7 +30,7 @@ final class Migration implements Run {
     private final Until until;
     private final Supplier<Servers> servers;
     private final Tracker tracker;
-    private final Pace pace = new Pace();
+    private final Pace pace;
     private final Halt stopped = new Halt();
     private volatile @Nullable Attempt current;
 
@@ -40,6 +38,7 @@ final class Migration implements Run {
         this.task = task;
         this.until = until;
         this.servers = servers;
+        pace = new Pace(task.copy().limits());
         tracker = new Tracker(task.name());
     }
 
@@ -55,6 +54,7 @@ final class Migration implements Run {
 
     private Outcome attempts() {
         boolean wrote = false;
+        int failures = 0;
         Duration delay = FIRST_DELAY;
         Duration outage = Duration.ZERO;
         while (true) {
@@ -75,11 +75,16 @@ final class Migration implements Run {
             }
             Duration lasted = Duration.between(began, Instant.now());
             boolean recovered = attempt.wrote() && lasted.compareTo(RECOVERED) > 0;
+            failures = recovered ? 1 : failures + 1;
             outage = recovered ? Duration.ZERO : outage.plus(lasted).plus(delay);
-            delay = recovered ? FIRST_DELAY : Collections.min(List.of(delay.multipliedBy(2), LONGEST_DELAY));
+            delay = recovered
+                    ? FIRST_DELAY
+                    : Collections.min(
+                            List.of(delay.multipliedBy(2), task.retry().longestDelay()));
             boolean ownLock =
                     problems.get(0).code() == Problem.Code.ALREADY_RUNNING && outage.compareTo(OWN_LOCK_LINGERS) < 0;
-            if (!ownLock && !Failures.retriable(failure.get()) || outage.compareTo(LONGEST_OUTAGE) > 0) {
+            if (!ownLock && !Failures.retriable(failure.get())
+                    || failures >= task.retry().attempts()) {
                 return new Outcome.Failed(problems);
             }
             tracker.retrying(problems.get(0));

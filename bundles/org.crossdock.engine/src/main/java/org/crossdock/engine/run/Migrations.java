@@ -78,7 +78,10 @@ public final class Migrations implements Engine {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
             Target target = servers.target(task);
             Plan plan = Planner.plan(
-                    task, target, servers::source, target.state(task.name()).read());
+                    task,
+                    target,
+                    server -> servers.source(task, server),
+                    target.state(task.name()).read());
             List<Preview.PlannedTable> tables = new ArrayList<>();
             for (SourcePlan source : plan.sources()) {
                 for (TablePlan table : source.tables()) {
@@ -118,7 +121,7 @@ public final class Migrations implements Engine {
                                                     + "\", which may still keep its log for it.",
                                             "Give the source that id again, then reset.")
                                     .exception());
-                    servers.source(spec).changeLog().unsubscribe(state.subscription());
+                    servers.source(task, spec.server()).changeLog().unsubscribe(state.subscription());
                 }
             }
             // Last, so that a reset cut short still knows the slots that are left.

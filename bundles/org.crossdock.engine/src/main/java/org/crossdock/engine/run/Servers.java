@@ -13,11 +13,11 @@ import org.crossdock.spi.Connector;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Server;
+import org.crossdock.spi.Tuning;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.ServerSpec;
-import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 import org.crossdock.tunnel.Tunnel;
 
@@ -33,12 +33,23 @@ final class Servers implements AutoCloseable {
         this.endpoints = endpoints;
     }
 
-    Source source(SourceSpec source) {
-        return open(endpoints.apply(source.server()), Connector::openSource);
+    Source source(Task task, ServerSpec server) {
+        Source source = open(endpoints.apply(server), Connector::openSource);
+        source.tune(tuning(task));
+        return source;
     }
 
     Target target(Task task) {
-        return open(endpoints.apply(task.target()), Connector::openTarget);
+        Target target = open(endpoints.apply(task.target()), Connector::openTarget);
+        target.tune(tuning(task));
+        return target;
+    }
+
+    private static Tuning tuning(Task task) {
+        return new Tuning(
+                task.copy().batchKilobytes() << 10,
+                task.copy().bulk(),
+                task.retry().timeout());
     }
 
     <S extends Server> S open(Endpoint endpoint, BiFunction<Connector, Endpoint, S> opening) {

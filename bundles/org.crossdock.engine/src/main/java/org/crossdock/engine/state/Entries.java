@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.progress.Phase;
+import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.spi.source.Chunk;
@@ -51,7 +52,7 @@ public record Entries(String sourceId) {
         Fields fields = find(stored, key("table", table)).orElseGet(Fields::new);
         List<Chunk> chunks = find(stored, key("plan", table))
                 .map(plan -> IntStream.range(0, (int) plan.number("chunks"))
-                        .mapToObj(i -> new Chunk(plan.find("from." + i), plan.find("to." + i)))
+                        .mapToObj(i -> new Chunk(plan.find("part." + i), plan.find("from." + i), plan.find("to." + i)))
                         .toList())
                 .orElse(List.of());
         Map<Integer, TableState.Amount> copied = new HashMap<>();
@@ -68,7 +69,11 @@ public record Entries(String sourceId) {
                         fields.number("bytes")),
                 new TableName(fields.text("target.namespace"), fields.text("target.name")),
                 Boolean.parseBoolean(fields.text("adopted")),
+                TableState.Owner.valueOf(fields.text("owner")),
                 fields.text("shape"),
+                IntStream.range(0, (int) fields.number("indexes"))
+                        .mapToObj(i -> readIndex(Fields.parse(fields.text("index." + i))))
+                        .toList(),
                 Boolean.parseBoolean(stored.get(key("stale", table))),
                 chunks,
                 copied,
@@ -93,20 +98,50 @@ public record Entries(String sourceId) {
                         .toString());
         for (int i = 0; i < source.tables().size(); i++) {
             TableState table = source.tables().get(i);
-            entries.put(
-                    key("table", i),
-                    new Fields()
-                            .with("namespace", table.source().name().namespace())
-                            .with("name", table.source().name().name())
-                            .with("rows", table.source().rows())
-                            .with("bytes", table.source().bytes())
-                            .with("target.namespace", table.target().namespace())
-                            .with("target.name", table.target().name())
-                            .with("adopted", table.adopted())
-                            .with("shape", table.shape())
-                            .toString());
+            Fields fields = new Fields()
+                    .with("namespace", table.source().name().namespace())
+                    .with("name", table.source().name().name())
+                    .with("rows", table.source().rows())
+                    .with("bytes", table.source().bytes())
+                    .with("target.namespace", table.target().namespace())
+                    .with("target.name", table.target().name())
+                    .with("adopted", table.adopted())
+                    .with("owner", table.owner())
+                    .with("shape", table.shape())
+                    .with("indexes", table.setAside().size());
+            IntStream.range(0, table.setAside().size())
+                    .forEach(index -> fields.with(
+                            "index." + index, fieldsOf(table.setAside().get(index))));
+            entries.put(key("table", i), fields.toString());
+            if (table.stale()) {
+                entries.putAll(stale(i, true));
+            }
         }
         return entries;
+    }
+
+    private static Fields fieldsOf(Index index) {
+        Fields fields = new Fields()
+                .with("name", index.name())
+                .with("portable", index.portable())
+                .with("definition", index.definition())
+                .with("parts", index.parts().size());
+        IntStream.range(0, index.parts().size())
+                .forEach(i -> fields.with("column." + i, index.parts().get(i).column())
+                        .with("descending." + i, index.parts().get(i).descending()));
+        return fields;
+    }
+
+    private static Index readIndex(Fields fields) {
+        return new Index(
+                fields.text("name"),
+                Index.Kind.PLAIN,
+                IntStream.range(0, (int) fields.number("parts"))
+                        .mapToObj(i -> new Index.Part(
+                                fields.text("column." + i), Boolean.parseBoolean(fields.text("descending." + i))))
+                        .toList(),
+                Boolean.parseBoolean(fields.text("portable")),
+                fields.text("definition"));
     }
 
     public Map<String, String> phase(Phase phase) {
@@ -127,6 +162,7 @@ public record Entries(String sourceId) {
         Fields fields = new Fields().with("chunks", chunks.size());
         for (int i = 0; i < chunks.size(); i++) {
             int chunk = i;
+            chunks.get(i).part().ifPresent(part -> fields.with("part." + chunk, part));
             chunks.get(i).from().ifPresent(bound -> fields.with("from." + chunk, bound));
             chunks.get(i).to().ifPresent(bound -> fields.with("to." + chunk, bound));
         }

@@ -20,6 +20,7 @@ public record Journal(StateStore store, Lease lease, Entries entries) {
 
     /** Has the table emptied and copied again, in this run or the next. */
     public void markStale(int number, TableState table) {
+        table.requireOurs();
         store.write(
                 lease,
                 Entries.both(entries.stale(number, true), entries.phase(Phase.COPY)),

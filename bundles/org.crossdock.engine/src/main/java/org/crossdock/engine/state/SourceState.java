@@ -21,6 +21,6 @@ public record SourceState(
         Optional<Checkpoint> checkpoint,
         List<TableState> tables) {
     public boolean hasCopiedRows() {
-        return tables.stream().anyMatch(table -> !table.copied().isEmpty() || table.stale());
+        return tables.stream().anyMatch(table -> !table.copied().isEmpty());
     }
 }

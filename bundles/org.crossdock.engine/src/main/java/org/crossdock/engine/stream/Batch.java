@@ -9,8 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.crossdock.engine.plan.Cascades;
+import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
@@ -24,6 +26,7 @@ import org.crossdock.spi.target.Write;
 /** Takes the changes of many transactions, and writes their net effect into one transaction of the target. */
 final class Batch {
     private final List<TablePlan> tables;
+    private final List<TableState> states;
     private final RowWriter writer;
     private final Cascades cascades;
     private final List<Fold> folds;
@@ -36,11 +39,16 @@ final class Batch {
 
     private int cascadingTable;
 
-    Batch(List<TablePlan> tables, boolean exact, RowWriter writer) {
-        this.tables = tables;
+    Batch(SourcePlan plan, RowWriter writer) {
+        tables = plan.tables();
+        states = plan.state().tables();
         this.writer = writer;
         cascades = new Cascades(tables);
-        folds = tables.stream().map(table -> Fold.of(table.mapping(), exact)).toList();
+        folds = IntStream.range(0, tables.size())
+                .mapToObj(i -> Fold.of(
+                        tables.get(i).mapping(),
+                        plan.state().mode().copies() && states.get(i).owner() == TableState.Owner.OURS))
+                .toList();
         IntStream.range(0, tables.size())
                 .filter(table -> folds.get(table) instanceof KeylessFold)
                 .forEach(keyless::set);
@@ -68,6 +76,7 @@ final class Batch {
             }
             fold.delete(before(number, delete.before()));
         } else {
+            states.get(number).requireOurs();
             flush();
             writer.apply(table.mapping(), new Write.DeleteAll());
             count(number, new ChangeCounts(0, 0, 0, 1));

@@ -73,7 +73,7 @@ public final class StreamPhase {
     }
 
     private void apply(RowWriter writer, ChangeFeed feed) {
-        Batch batch = new Batch(lane.plan().tables(), lane.task().mode().copies(), writer);
+        Batch batch = new Batch(lane.plan(), writer);
         // The start of a transaction whose end has not come yet.
         List<Backlog.Piece> unended = new ArrayList<>();
         while (!lane.halt().isRequested() && !caughtUp(reached.position())) {
@@ -110,6 +110,7 @@ public final class StreamPhase {
                         pieces.stream()
                                 .mapToLong(piece -> piece.entries().size())
                                 .sum(),
+                        pieces.stream().mapToLong(Backlog.Piece::bytes).sum(),
                         lane.halt(),
                         rows -> {});
         clock = lane.tracker().charge(Bottleneck.THROTTLE, clock);

@@ -2,15 +2,20 @@ package org.crossdock.engine.track;
 
 import java.time.Duration;
 import java.util.function.LongConsumer;
+import org.crossdock.task.CopyOptions;
 
-/** Holds workers back while a run is paused or throttled. */
+/** Holds workers back while a run is paused, or would pass one of its limits. */
 public final class Pace {
     private static final int SLICES_PER_SECOND = 10;
     private static final long GLANCE = Duration.ofMillis(50).toNanos();
 
     private volatile boolean paused;
-    private volatile long rowsPerSecond;
+    private volatile CopyOptions.Limits limits;
     private long nextTurn = System.nanoTime();
+
+    public Pace(CopyOptions.Limits limits) {
+        this.limits = limits;
+    }
 
     public void setPaused(boolean value) {
         paused = value;
@@ -20,25 +25,33 @@ public final class Pace {
         return paused;
     }
 
-    public synchronized void setThrottle(long limit) {
-        rowsPerSecond = Math.max(0, limit);
+    public synchronized void setThrottle(long rowsPerSecond) {
+        limits = new CopyOptions.Limits(Math.max(0, rowsPerSecond), limits.kilobytes(), limits.batches());
         nextTurn = System.nanoTime();
     }
 
     /** The most rows that should be moved in one go. */
     public long slice() {
-        long limit = rowsPerSecond;
+        long limit = limits.rows();
         return limit == 0 ? Long.MAX_VALUE : Math.max(1, limit / SLICES_PER_SECOND);
     }
 
-    /** Waits until so many rows may be moved, telling of each slice as its turn comes. */
-    public void admit(long rows, Halt halt, LongConsumer admitted) {
+    public void awaitUnpaused(Halt halt) {
+        admit(0, 0, halt, rows -> {});
+    }
+
+    /** Waits until a batch may be moved, telling of each slice of its rows as its turn comes. */
+    public void admit(long rows, long bytes, Halt halt, LongConsumer admitted) {
         long left = rows;
         do {
+            CopyOptions.Limits booked = limits;
             long slice = Math.min(left, slice());
-            long turn = book(slice);
+            double share = rows == 0 ? 0 : (double) slice / rows;
+            long turn = book(Math.max(
+                    seconds(slice, booked.rows()),
+                    Math.max(seconds(share * bytes / 1024, booked.kilobytes()), seconds(share, booked.batches()))));
             halt.check();
-            while (paused || rowsPerSecond > 0 && System.nanoTime() - turn < 0) {
+            while (paused || limits.equals(booked) && System.nanoTime() - turn < 0) {
                 halt.await(Duration.ofNanos(paused ? GLANCE : Math.min(GLANCE, turn - System.nanoTime())));
                 halt.check();
             }
@@ -47,9 +60,13 @@ public final class Pace {
         } while (left > 0);
     }
 
-    private synchronized long book(long rows) {
+    private static double seconds(double amount, long perSecond) {
+        return perSecond == 0 ? 0 : amount / perSecond;
+    }
+
+    private synchronized long book(double seconds) {
         long turn = Math.max(nextTurn, System.nanoTime());
-        nextTurn = rowsPerSecond == 0 ? turn : turn + (long) (rows * 1e9 / rowsPerSecond);
+        nextTurn = turn + (long) (seconds * 1e9);
         return turn;
     }
 }

@@ -26,6 +26,8 @@ public final class Tracker {
     /** Below this share of one worker's time, nothing holds the run back. */
     private static final double IDLE = 0.2;
 
+    private static final Duration KEEPING_UP = Duration.ofSeconds(1);
+
     private final String task;
     private final List<String> notes = new CopyOnWriteArrayList<>();
     private final Map<Bottleneck, LongAdder> spent = new EnumMap<>(Bottleneck.class);
@@ -150,10 +152,20 @@ public final class Tracker {
                 progress.phase() == Phase.COPY && pace > 0
                         ? Optional.of(Duration.ofMillis((long) (1000 * (1 - fraction) / pace)))
                         : Optional.empty(),
-                progress.phase() == Phase.INDEXES ? Bottleneck.TARGET : bottleneck(now));
+                bottleneck(now, progress));
     }
 
-    private Bottleneck bottleneck(long now) {
+    private Bottleneck bottleneck(long now, Progress progress) {
+        Bottleneck busiest = busiest(now);
+        if (progress.phase() == Phase.INDEXES) {
+            return Bottleneck.TARGET;
+        }
+        boolean keepsUp =
+                progress.lag().filter(lag -> lag.compareTo(KEEPING_UP) < 0).isPresent();
+        return keepsUp && busiest != Bottleneck.THROTTLE ? Bottleneck.NONE : busiest;
+    }
+
+    private Bottleneck busiest(long now) {
         Bottleneck worst = Bottleneck.NONE;
         double most = IDLE * 1e9;
         for (Map.Entry<Bottleneck, Rate> party : spending.entrySet()) {

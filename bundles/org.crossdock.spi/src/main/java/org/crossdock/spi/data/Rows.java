@@ -2,6 +2,7 @@ package org.crossdock.spi.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -56,6 +57,26 @@ public final class Rows {
     public static byte[] rowAt(byte[] rows, int start, int width) {
         return Arrays.copyOfRange(
                 rows, start, new Cursor(rows, start, rows.length).skip(width).end());
+    }
+
+    /** A view of joined rows, each found only when it is asked for. */
+    public static List<byte[]> split(Bytes rows, int count, int width) {
+        return new AbstractList<>() {
+            private Cursor next = new Cursor(rows);
+            private int number;
+
+            @Override
+            public byte[] get(int index) {
+                next = index < number ? new Cursor(rows).skip(index * width) : next.skip((index - number) * width);
+                number = index;
+                return rowAt(rows.array(), next.end(), width);
+            }
+
+            @Override
+            public int size() {
+                return count;
+            }
+        };
     }
 
     public static Bytes join(List<byte[]> rows) {

@@ -8,13 +8,15 @@ import org.crossdock.spi.schema.Table;
 /** Reads tables as a snapshot sees them. */
 public interface SnapshotReader {
     /**
-     * Cuts a table into chunks that between them hold every row once. Those of a table with a key do so in any later
-     * snapshot too.
+     * Cuts a table into chunks that between them hold every row once. If the table has a key, a row that does not
+     * change is in the same chunk in any later snapshot.
      */
-    List<Chunk> split(Table table, long estimatedRows, long chunkRows);
+    List<Chunk> split(Scan scan, long estimatedRows, long chunkRows);
 
-    void read(Table table, Chunk chunk, RowFormat format, RowSink sink);
+    void read(Scan scan, Chunk chunk, RowFormat format, RowSink sink);
 
     /** Reads the rows that have the given keys, as {@link RowFormat#VALUES}. */
     void lookUp(Table table, List<byte[]> keys, RowSink sink);
+
+    long count(Scan scan);
 }

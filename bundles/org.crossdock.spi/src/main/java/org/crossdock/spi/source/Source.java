@@ -3,15 +3,24 @@ package org.crossdock.spi.source;
 import java.util.List;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Server;
+import org.crossdock.spi.Tuning;
 import org.crossdock.spi.schema.Table;
 
 /** A database that is read. */
 public interface Source extends Server {
+    /** Call it before anything is opened. */
+    void tune(Tuning tuning);
+
     /** What keeps these tables from being read whole. */
     List<Problem> checkReading(List<Table> tables);
 
     /** One consistent view of the tables, for a copy that no stream follows. */
     Snapshot snapshot(List<Table> tables, int readers);
 
+    /** What is wrong with a scan's filter or column. */
+    List<Problem> checkScan(Scan scan);
+
     ChangeLog changeLog();
+
+    Replication replication();
 }

@@ -15,6 +15,9 @@ public interface RowWriter extends AutoCloseable {
 
     void apply(TableMapping table, Write write);
 
+    /** The rows that the target table has. */
+    long count(TableMapping table);
+
     /** Commits the rows with these state entries, unless the lease is lost. */
     void commit(Map<String, String> state);
 

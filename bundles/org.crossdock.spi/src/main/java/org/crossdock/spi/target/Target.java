@@ -1,9 +1,13 @@
 package org.crossdock.spi.target;
 
 import org.crossdock.spi.Server;
+import org.crossdock.spi.Tuning;
 
 /** A database that is written. */
 public interface Target extends Server {
+    /** Call it before anything is opened. */
+    void tune(Tuning tuning);
+
     TableDesigner designer();
 
     StateStore state(String task);

@@ -1,12 +1,15 @@
 package org.crossdock.task.file;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.crossdock.spi.Tls;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Password;
+import org.crossdock.task.RetryOptions;
 import org.crossdock.task.Route;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
@@ -19,9 +22,6 @@ public final class Fragments {
     private Fragments() {}
 
     static Keys task(Task task) {
-        Keys copy = Keys.NONE
-                .with("workers", unless(task.copy().workers(), CopyOptions.DEFAULT.workers()))
-                .with("chunk-rows", task.copy().chunkRows().stream().boxed().findAny());
         return Keys.NONE
                 .with("version", TaskKeys.VERSION)
                 .with("name", task.name())
@@ -38,11 +38,56 @@ public final class Fragments {
                                 .with("exclude", list(task.tables().exclude(), Fragment::of)))
                 .with("routes", list(task.routes(), Fragments::route))
                 .with("columns", list(task.columns(), Fragments::columnRule))
-                .with("copy", unless(copy, Keys.NONE));
+                .with("copy", unless(copy(task.copy()), Keys.NONE))
+                .with("retry", unless(retry(task.retry()), Keys.NONE));
+    }
+
+    private static Keys copy(CopyOptions copy) {
+        CopyOptions usual = CopyOptions.DEFAULT;
+        return Keys.NONE
+                .with("workers", unless(copy.workers(), usual.workers()))
+                .with("content", unless(copy.content(), usual.content()).map(TaskKeys::word))
+                .with("existing", unless(copy.existing(), usual.existing()).map(TaskKeys::word))
+                .with(
+                        "existing-indexes",
+                        unless(copy.existingIndexes(), usual.existingIndexes()).map(TaskKeys::word))
+                .with("chunk-rows", given(copy.chunking().rows()))
+                .with("chunk-mb", given(copy.chunking().megabytes()))
+                .with("chunks", given(copy.chunking().count()))
+                .with("batch-kb", unless(copy.batchKilobytes(), usual.batchKilobytes()))
+                .with("rows-per-second", unless(copy.limits().rows(), 0L))
+                .with("kb-per-second", unless(copy.limits().kilobytes(), 0L))
+                .with("batches-per-second", unless(copy.limits().batches(), 0L))
+                .with("bulk", unless(copy.bulk(), usual.bulk()))
+                .with("require-read-only", unless(copy.requireReadOnly(), usual.requireReadOnly()))
+                .with("keyless-row-limit", given(copy.keylessRowLimit()))
+                .with(
+                        "tables",
+                        list(
+                                copy.tables(),
+                                rule -> Keys.NONE
+                                        .with("table", rule.table().toString())
+                                        .with("where", rule.where())
+                                        .with("scan-column", rule.column())));
+    }
+
+    private static Keys retry(RetryOptions retry) {
+        return Keys.NONE
+                .with("attempts", unless(retry.attempts(), RetryOptions.DEFAULT.attempts()))
+                .with(
+                        "longest-delay",
+                        unless(retry.longestDelay(), RetryOptions.DEFAULT.longestDelay())
+                                .map(Duration::toSeconds))
+                .with("timeout", unless(retry.timeout(), Duration.ZERO).map(Duration::toSeconds));
+    }
+
+    private static Optional<Long> given(OptionalLong number) {
+        return number.stream().boxed().findAny();
     }
 
     public static Keys source(SourceSpec source) {
-        return server(Keys.NONE.with("id", source.id()), source.server());
+        return server(Keys.NONE.with("id", source.id()), source.server())
+                .with("replica", source.replica().map(Fragments::server));
     }
 
     public static Keys server(ServerSpec server) {

@@ -51,7 +51,10 @@ public record ServerExport(String stem, String text, List<String> variables, Lis
         Rewrite rewrite = new Rewrite(text);
         for (int i = 0; i < task.sources().size(); i++) {
             SourceSpec source = task.sources().get(i);
-            rewrite.server(KeyPath.of("sources").item(i), source.server(), source.id());
+            KeyPath path = KeyPath.of("sources").item(i);
+            rewrite.server(path, source.server(), source.id());
+            source.replica()
+                    .ifPresent(replica -> rewrite.server(path.key("replica"), replica, source.id() + "_replica"));
         }
         rewrite.server(KeyPath.of("target"), task.target(), "target");
         String stem = stem(task.name());

@@ -53,6 +53,7 @@ final class TaskCheck {
         sourceIds();
         text.servers().forEach(this::encryption);
         columnRules();
+        copy();
         KeyPath check = KeyPath.of("stream.check");
         if (isOn(check)) {
             report(
@@ -168,8 +169,7 @@ final class TaskCheck {
     }
 
     private void encryption(KeyPath server) {
-        if (text.has(server.key("tls-ca"))
-                && text.value(server.key("tls")).orElse("").strip().equalsIgnoreCase("off")) {
+        if (text.has(server.key("tls-ca")) && is(server.key("tls"), "off")) {
             report(
                     text.line(server.key("tls-ca")),
                     "The key tls-ca asks for a checked certificate, but tls is off.",
@@ -201,6 +201,33 @@ final class TaskCheck {
                         "Make one rule of them.");
             }
         }
+    }
+
+    private void copy() {
+        KeyPath copy = KeyPath.of("copy");
+        Stream.of("chunk-rows", "chunk-mb", "chunks")
+                .map(copy::key)
+                .filter(text::has)
+                .skip(1)
+                .forEach(key -> report(
+                        text.line(key),
+                        "The keys chunk-rows, chunk-mb and chunks all set the size of a chunk.",
+                        "Keep one of them."));
+        if (!is(KeyPath.of("mode"), "full")) {
+            Stream.concat(
+                            text.items(copy.key("tables")).stream()
+                                    .map(rule -> rule.key("where"))
+                                    .filter(text::has),
+                            Stream.of(copy.key("content")).filter(key -> is(key, "schema")))
+                    .forEach(key -> report(
+                            text.line(key),
+                            "With " + key + " as it is, the target lacks rows that a stream would change.",
+                            "Set mode to full, or remove the key."));
+        }
+    }
+
+    private boolean is(KeyPath key, String word) {
+        return text.value(key).orElse("").strip().equalsIgnoreCase(word);
     }
 
     private boolean isOn(KeyPath flag) {

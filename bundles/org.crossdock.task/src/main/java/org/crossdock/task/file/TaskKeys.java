@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.crossdock.spi.Tls;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Mode;
+import org.crossdock.task.RetryOptions;
 import org.crossdock.task.file.Key.Choice;
 import org.crossdock.task.file.Key.Flag;
 import org.crossdock.task.file.Key.Items;
@@ -41,10 +42,16 @@ public final class TaskKeys {
             optional("tls-ca", Text.FILE, "A PEM file of the certificates to trust. Naming one turns verification on."),
             optional("ssh", SSH, "An SSH tunnel to the server. The URL's host is then as the SSH server sees it."));
 
-    private static final Section SOURCE = new Section(Stream.concat(
-                    Stream.of(required(
+    private static final Section SOURCE = new Section(Stream.of(
+                    List.of(required(
                             "id", Text.NAME, "The name under which this source's progress is stored, such as main.")),
-                    SERVER.stream())
+                    SERVER,
+                    List.of(
+                            optional(
+                                    "replica",
+                                    new Section(SERVER),
+                                    "A replica of the source for the copy to read, once it has caught up. Changes still come from the source.")))
+            .flatMap(List::stream)
             .toList());
 
     private static final Section TABLES = section(
@@ -68,6 +75,16 @@ public final class TaskKeys {
             optional("type", Text.PLAIN, "The column's type, in the target's own dialect."),
             optional("drop", new Flag(), "false", "Leaves the column out of the target."));
 
+    private static final Section SCAN = section(
+            required("table", Text.PATTERN, "The source tables that this rule is for."),
+            optional(
+                    "where",
+                    Text.PLAIN,
+                    "Copies only the rows that meet this condition, in the source's SQL. It needs mode full."),
+            optional("scan-column", Text.PLAIN, "An indexed column to cut chunks on, in place of the key."));
+
+    private static final Whole AMOUNT = new Whole(1, 1_000_000_000);
+
     private static final Section COPY = section(
             optional(
                     "workers",
@@ -75,9 +92,61 @@ public final class TaskKeys {
                     String.valueOf(CopyOptions.DEFAULT.workers()),
                     "How many chunks are copied at once."),
             optional(
+                    "content",
+                    choice(CopyOptions.Content.values()),
+                    word(CopyOptions.DEFAULT.content()),
+                    "What to copy: all, only the schema (in mode full), or only the data into tables that exist."),
+            optional(
+                    "existing",
+                    choice(CopyOptions.Existing.values()),
+                    word(CopyOptions.DEFAULT.existing()),
+                    "A target table that holds rows: refuse it, truncate it, append to it, or upsert by key."),
+            optional(
+                    "existing-indexes",
+                    choice(CopyOptions.ExistingIndexes.values()),
+                    word(CopyOptions.DEFAULT.existingIndexes()),
+                    "The plain indexes of a target table that exists: keep them, refuse the table, or drop them and rebuild them after the load."),
+            optional(
                     "chunk-rows",
-                    new Whole(1, 1_000_000_000),
-                    "The rows in a chunk. Without it, chosen from each table's size."));
+                    AMOUNT,
+                    "The rows in a chunk. Without this, chunk-mb or chunks, chosen from each table's size."),
+            optional("chunk-mb", new Whole(1, 1_000_000), "The size of a chunk, in megabytes."),
+            optional("chunks", new Whole(1, 100_000), "About how many chunks each table is cut into."),
+            optional(
+                    "batch-kb",
+                    new Whole(1, 65_536),
+                    String.valueOf(CopyOptions.DEFAULT.batchKilobytes()),
+                    "The kilobytes of rows that are written in one statement."),
+            optional("rows-per-second", AMOUNT, "The most rows or changes moved each second."),
+            optional("kb-per-second", AMOUNT, "The most kilobytes moved each second."),
+            optional("batches-per-second", AMOUNT, "The most batches written each second."),
+            optional(
+                    "bulk",
+                    new Flag(),
+                    "true",
+                    "Loads by COPY or LOAD DATA. Off, plain INSERTs are used, which any proxy or compatible server takes."),
+            optional("require-read-only", new Flag(), "false", "Refuses a source that takes writes."),
+            optional(
+                    "keyless-row-limit",
+                    new Whole(0, Long.MAX_VALUE),
+                    "Refuses a table with no key that has more rows than this, by the server's estimate."),
+            optional("tables", new Items(SCAN), "How some tables are read. The first rule that matches decides."));
+
+    private static final Section RETRY = section(
+            optional(
+                    "attempts",
+                    new Whole(1, 1_000_000),
+                    String.valueOf(RetryOptions.DEFAULT.attempts()),
+                    "How many attempts may fail in a row, to an outage or a busy server."),
+            optional(
+                    "longest-delay",
+                    new Whole(1, 3600),
+                    String.valueOf(RetryOptions.DEFAULT.longestDelay().toSeconds()),
+                    "The delay between attempts doubles up to this many seconds."),
+            optional(
+                    "timeout",
+                    new Whole(1, 1_000_000),
+                    "The seconds that a server may stay silent over one statement, an index build too. Without it, no limit."));
 
     private static final Section STREAM = section(optional(
             "check",
@@ -107,7 +176,8 @@ public final class TaskKeys {
                     new Items(COLUMN),
                     "Rules that rename, retype or drop columns. The first rule that matches decides."),
             optional("copy", COPY, "How tables are copied."),
-            optional("stream", STREAM, "How changes are streamed."));
+            optional("stream", STREAM, "How changes are streamed."),
+            optional("retry", RETRY, "How an outage is waited out."));
 
     private TaskKeys() {}
 

@@ -1,15 +1,18 @@
 package org.crossdock.task.file;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.crossdock.spi.Tls;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Mode;
 import org.crossdock.task.Password;
+import org.crossdock.task.RetryOptions;
 import org.crossdock.task.Route;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
@@ -30,16 +33,55 @@ final class TaskReader {
         return new Task(
                 value(KeyPath.of("name")),
                 constant(Mode.class, KeyPath.of("mode")),
-                list("sources", source -> new SourceSpec(value(source.key("id")), server(source))),
+                list(
+                        "sources",
+                        source -> new SourceSpec(
+                                value(source.key("id")),
+                                server(source),
+                                Optional.of(source.key("replica"))
+                                        .filter(text::has)
+                                        .map(this::server))),
                 server(KeyPath.of("target")),
                 new TableFilter(list("tables.include", this::pattern), list("tables.exclude", this::pattern)),
                 list("routes", route -> new Route(pattern(route.key("from")), pattern(route.key("to")))),
                 list("columns", this::columnRule),
-                new CopyOptions(
-                        whole(KeyPath.of("copy.workers")),
-                        text.value(KeyPath.of("copy.chunk-rows")).stream()
-                                .mapToLong(Values::digits)
-                                .findAny()));
+                copy(KeyPath.of("copy")),
+                new RetryOptions(
+                        whole(KeyPath.of("retry.attempts")),
+                        Duration.ofSeconds(whole(KeyPath.of("retry.longest-delay"))),
+                        Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0))));
+    }
+
+    private CopyOptions copy(KeyPath copy) {
+        return new CopyOptions(
+                whole(copy.key("workers")),
+                new CopyOptions.Chunking(
+                        given(copy.key("chunk-rows")), given(copy.key("chunk-mb")), given(copy.key("chunks"))),
+                whole(copy.key("batch-kb")),
+                new CopyOptions.Limits(
+                        given(copy.key("rows-per-second")).orElse(0),
+                        given(copy.key("kb-per-second")).orElse(0),
+                        given(copy.key("batches-per-second")).orElse(0)),
+                constant(CopyOptions.Content.class, copy.key("content")),
+                constant(CopyOptions.Existing.class, copy.key("existing")),
+                constant(CopyOptions.ExistingIndexes.class, copy.key("existing-indexes")),
+                flag(copy.key("bulk")),
+                flag(copy.key("require-read-only")),
+                given(copy.key("keyless-row-limit")),
+                list(
+                        "copy.tables",
+                        rule -> new CopyOptions.ScanRule(
+                                pattern(rule.key("table")),
+                                text.value(rule.key("where")),
+                                text.value(rule.key("scan-column")))));
+    }
+
+    private OptionalLong given(KeyPath path) {
+        return text.value(path).stream().mapToLong(Values::digits).findAny();
+    }
+
+    private boolean flag(KeyPath path) {
+        return Values.asFlag(value(path)).orElseThrow();
     }
 
     private ServerSpec server(KeyPath server) {
@@ -64,7 +106,7 @@ final class TaskReader {
         return new ColumnRule(
                 pattern(rule.key("table")),
                 value(rule.key("column")),
-                Values.asFlag(value(rule.key("drop"))).orElseThrow(),
+                flag(rule.key("drop")),
                 text.value(rule.key("rename")),
                 text.value(rule.key("type")));
     }

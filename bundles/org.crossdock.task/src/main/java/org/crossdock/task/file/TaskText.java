@@ -82,7 +82,11 @@ public final class TaskText {
 
     /** The sources and the target. */
     List<KeyPath> servers() {
-        return Stream.concat(items(KeyPath.of("sources")).stream(), Stream.of(KeyPath.of("target")))
+        return Stream.concat(
+                        items(KeyPath.of("sources")).stream()
+                                .flatMap(source -> Stream.of(source, source.key("replica")))
+                                .filter(this::has),
+                        Stream.of(KeyPath.of("target")))
                 .toList();
     }
 

@@ -73,7 +73,8 @@ class TaskFileTest {
                 .contains(new ColumnRule(
                         TablePattern.of(person), "fullname", false, Optional.of("name"), Optional.of("varchar(200)")));
         assertThat(task.ruleFor(person, "legacy_id").orElseThrow().drop()).isTrue();
-        assertThat(task.copy()).isEqualTo(new CopyOptions(8, OptionalLong.of(200_000)));
+        assertThat(task.copy().workers()).isEqualTo(8);
+        assertThat(task.copy().chunking().rows()).isEqualTo(OptionalLong.of(200_000));
         assertThat(task.target().password()).isEqualTo(new Password.File(EXAMPLES.resolve("secrets/db1")));
     }
 

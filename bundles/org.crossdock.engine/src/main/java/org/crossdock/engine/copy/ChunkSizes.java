@@ -1,0 +1,37 @@
+package org.crossdock.engine.copy;
+
+import java.util.List;
+import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.spi.schema.TableSummary;
+import org.crossdock.task.CopyOptions;
+
+/** Works out how many rows go into a chunk, and how many workers they keep busy. */
+record ChunkSizes(CopyOptions options) {
+    private static final long SMALLEST_BYTES = 8L << 20;
+    private static final long LARGEST_BYTES = 128L << 20;
+    private static final int GUESSED_ROW_BYTES = 128;
+
+    long rows(TableSummary size) {
+        CopyOptions.Chunking wanted = options.chunking();
+        long rowBytes = size.rows() == 0 ? GUESSED_ROW_BYTES : Math.max(32, size.bytes() / size.rows());
+        if (wanted.count().isPresent()) {
+            long rows = size.rows() == 0 ? size.bytes() / rowBytes : size.rows();
+            return Math.max(
+                    1, (rows + wanted.count().getAsLong() - 1) / wanted.count().getAsLong());
+        }
+        long bytes = wanted.megabytes().isPresent()
+                ? wanted.megabytes().getAsLong() << 20
+                : Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, size.bytes() / (options.workers() * 2L)));
+        return wanted.rows().orElse(Math.max(1, bytes / rowBytes));
+    }
+
+    /** No more than the work can keep busy, since each costs connections. */
+    int workers(List<TablePlan> tables) {
+        long chunks = tables.stream()
+                .mapToLong(table -> 1 + table.size().bytes() / SMALLEST_BYTES)
+                .sum();
+        return options.chunking().equals(CopyOptions.DEFAULT.chunking())
+                ? (int) Math.min(options.workers(), chunks)
+                : options.workers();
+    }
+}

@@ -1,0 +1,111 @@
+package org.crossdock.engine.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.source.Scan;
+import org.crossdock.spi.source.Source;
+import org.crossdock.spi.target.TableDesigner;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.task.CopyOptions;
+import org.crossdock.task.SourceSpec;
+import org.crossdock.task.Task;
+
+/** Checks a task's copy options against its tables. */
+record CopyChecks(Task task, Source source, TableDesigner designer) {
+    /** Whether the task adds to the rows that an existing table has, which must then never be emptied. */
+    static boolean keepsRows(Task task) {
+        return task.copy().existing() == CopyOptions.Existing.APPEND
+                || task.copy().existing() == CopyOptions.Existing.UPSERT;
+    }
+
+    Scan scan(Table table) {
+        Optional<CopyOptions.ScanRule> rule = task.copy().ruleFor(table.name());
+        return new Scan(table, rule.flatMap(CopyOptions.ScanRule::where), rule.flatMap(CopyOptions.ScanRule::column));
+    }
+
+    /** The indexes that are dropped for the load and built again after it. */
+    List<Index> setAside(TableMapping table) {
+        return task.copy().existingIndexes() == CopyOptions.ExistingIndexes.REBUILD ? plainIndexes(table) : List.of();
+    }
+
+    private List<Index> plainIndexes(TableMapping table) {
+        return table.adopted() && task.mode().copies() && task.copy().content() != CopyOptions.Content.SCHEMA
+                ? table.target().indexes().stream()
+                        .filter(index -> index.kind() == Index.Kind.PLAIN)
+                        .toList()
+                : List.of();
+    }
+
+    List<Problem> checkSource(SourceSpec spec, Optional<Source> replica) {
+        List<Problem> problems = new ArrayList<>(
+                replica.map(server -> server.replication().checkFollows(source)).orElse(List.of()));
+        if (task.copy().requireReadOnly() && !source.replication().isReadOnly()) {
+            problems.add(new Problem(
+                    Problem.Code.SERVER_SETTING,
+                    spec.server().address().toString(),
+                    "The task requires a read-only source, and this one takes writes.",
+                    "Make it read-only, or remove copy.require-read-only."));
+        }
+        return problems;
+    }
+
+    /** What forbids starting on a table. */
+    List<Problem> checkTable(TablePlan table, boolean exists) {
+        CopyOptions options = task.copy();
+        String target = table.mapping().target().name().toString();
+        boolean keyless = table.whole().key().isEmpty();
+        List<Problem> problems = new ArrayList<>(source.checkScan(table.scan()));
+        if (!exists && options.content() == CopyOptions.Content.DATA) {
+            problems.add(new Problem(
+                    Problem.Code.SCHEMA,
+                    target,
+                    "The task copies only data, and the target has no such table.",
+                    "Create it, or set copy.content to all."));
+        }
+        if (!task.mode().copies() || options.content() == CopyOptions.Content.SCHEMA) {
+            return problems;
+        }
+        if (exists
+                && options.existing() == CopyOptions.Existing.REFUSE
+                && designer.hasRows(table.mapping().target().name())) {
+            problems.add(
+                    new Problem(
+                            Problem.Code.TARGET_NOT_EMPTY,
+                            target,
+                            "The target table already holds rows.",
+                            "Empty or drop it, route the source table elsewhere, or set copy.existing to truncate, append or upsert."));
+        }
+        if (exists && options.existing() == CopyOptions.Existing.UPSERT && keyless) {
+            problems.add(new Problem(
+                    Problem.Code.SCHEMA,
+                    target,
+                    "Its source table has no key, so no row can be told for the same as another.",
+                    "Exclude it, or set copy.existing to truncate or append."));
+        }
+        if (options.existingIndexes() == CopyOptions.ExistingIndexes.REFUSE
+                && !plainIndexes(table.mapping()).isEmpty()) {
+            problems.add(new Problem(
+                    Problem.Code.SCHEMA,
+                    target,
+                    "It has indexes that would slow the load: "
+                            + plainIndexes(table.mapping()).stream()
+                                    .map(Index::name)
+                                    .collect(joining(", ")) + ".",
+                    "Drop them, or set copy.existing-indexes to rebuild or keep."));
+        }
+        if (keyless && table.size().rows() > options.keylessRowLimit().orElse(Long.MAX_VALUE)) {
+            problems.add(new Problem(
+                    Problem.Code.SCHEMA,
+                    table.whole().name().toString(),
+                    "It has no key, and about " + table.size().rows() + " rows.",
+                    "Give it a key, exclude it, or raise copy.keyless-row-limit."));
+        }
+        return problems;
+    }
+}

@@ -1,0 +1,14 @@
+package org.crossdock.spi;
+
+import java.time.Duration;
+
+/**
+ * How a server's connections work.
+ *
+ * @param batchBytes a reader hands a batch over once it has this many bytes
+ * @param bulk whether rows go through the bulk loader, and not plain INSERTs
+ * @param timeout how long the server may stay silent over a statement; zero for no limit
+ */
+public record Tuning(int batchBytes, boolean bulk, Duration timeout) {
+    public static final Tuning DEFAULT = new Tuning(1 << 20, true, Duration.ZERO);
+}
