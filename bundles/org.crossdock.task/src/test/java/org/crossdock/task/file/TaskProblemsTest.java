@@ -44,7 +44,7 @@ class TaskProblemsTest {
             tables:             | stream: {check: true}~tables:   | 10 | no inline check
             tables:             | copy: {workers: 0}~tables:      | 10 | from 1 to 256
             tables:             | copy:~  chunk-rows: 1,000~tables: | 11 | digits alone
-            tables:             | copy: 4~tables:                 | 10 | workers, chunk-rows
+            tables:             | copy: 4~tables:                 | 10 | workers, content
             tables:             | routes: {from: a.b}~tables:     | 10 | must be a list
             tables:             | columns: [{table: a.b, column: c}]~tables: | 10 | does nothing
             tables:             | columns: [{table: a.b, column: c, drop: yes, type: int}]~tables: | 10 | drops a column and also
