@@ -71,9 +71,6 @@
     <image commandId="org.crossdock.ui.monitor" icon="icons/monitor.svg"/>
     <image commandId="org.crossdock.ui.welcome" icon="icons/crossdock.svg"/>
     <image commandId="org.crossdock.ui.editConnection" icon="icons/edit.svg"/>
-    <image commandId="org.eclipse.ui.file.save" icon="icons/save.svg"/>
-    <image commandId="org.eclipse.ui.file.refresh" icon="icons/refresh.svg"/>
-    <image commandId="org.eclipse.ui.edit.delete" icon="icons/delete.svg"/>
   </extension>
   <extension point="org.eclipse.ui.bindings">
     <scheme id="org.crossdock.ui.keys" name="Crossdock" parentId="org.eclipse.ui.defaultAcceleratorConfiguration"/>
@@ -111,10 +108,10 @@
         <command commandId="org.crossdock.ui.openTask" label="Open Task…" mnemonic="O"/>
         <command commandId="org.crossdock.ui.importTask" label="Import Task…" mnemonic="I"/>
         <separator name="save" visible="true"/>
-        <command commandId="org.eclipse.ui.file.save" label="Save" mnemonic="S"/>
+        <command commandId="org.eclipse.ui.file.save" icon="icons/save.svg" label="Save" mnemonic="S"/>
         <command commandId="org.eclipse.ui.file.saveAs" label="Save As…" mnemonic="A"/>
         <command commandId="org.eclipse.ui.file.close" label="Close" mnemonic="l"/>
-        <command commandId="org.eclipse.ui.file.refresh" label="Refresh" mnemonic="R"/>
+        <command commandId="org.eclipse.ui.file.refresh" icon="icons/refresh.svg" label="Refresh" mnemonic="R"/>
         <separator name="additions" visible="true"/>
         <command commandId="org.eclipse.ui.file.exit" label="Quit" mnemonic="Q"/>
       </menu>
@@ -171,7 +168,7 @@
         <command commandId="org.crossdock.ui.newMigration"/>
         <command commandId="org.crossdock.ui.newConnection"/>
         <command commandId="org.crossdock.ui.openTask"/>
-        <command commandId="org.eclipse.ui.file.save"/>
+        <command commandId="org.eclipse.ui.file.save" icon="icons/save.svg"/>
         <separator name="task" visible="true"/>
         <command commandId="org.crossdock.ui.run"/>
         <command commandId="org.crossdock.ui.pause"/>
@@ -183,7 +180,6 @@
     </menuContribution>
     <menuContribution locationURI="toolbar:org.crossdock.ui.connections">
       <command commandId="org.crossdock.ui.newConnection"/>
-      <command commandId="org.eclipse.ui.file.refresh"/>
     </menuContribution>
     <menuContribution locationURI="toolbar:org.crossdock.ui.tasks">
       <command commandId="org.crossdock.ui.newMigration"/>
@@ -192,12 +188,12 @@
     <menuContribution locationURI="popup:org.crossdock.ui.connections">
       <command commandId="org.crossdock.ui.openSelected" label="Open Table" mnemonic="O"/>
       <command commandId="org.crossdock.ui.newMigration" label="Migrate…" mnemonic="M"/>
-      <command commandId="org.eclipse.ui.file.refresh" label="Refresh" mnemonic="R"/>
+      <command commandId="org.eclipse.ui.file.refresh" icon="icons/refresh.svg" label="Refresh" mnemonic="R"/>
       <separator name="additions" visible="true"/>
       <command commandId="org.crossdock.ui.newConnection" label="New Connection…" mnemonic="N"/>
       <command commandId="org.crossdock.ui.editConnection" label="Edit Connection…" mnemonic="E"/>
       <command commandId="org.crossdock.ui.duplicateConnection" label="Duplicate Connection…" mnemonic="u"/>
-      <command commandId="org.eclipse.ui.edit.delete" label="Delete Connection…" mnemonic="D"/>
+      <command commandId="org.eclipse.ui.edit.delete" icon="icons/delete.svg" label="Delete Connection…" mnemonic="D"/>
     </menuContribution>
     <menuContribution locationURI="popup:org.crossdock.ui.tasks">
       <command commandId="org.crossdock.ui.openSelected" label="Edit" mnemonic="i"/>
@@ -210,7 +206,7 @@
       <command commandId="org.crossdock.ui.export" label="Export for a Server…" mnemonic="E"/>
       <separator name="destructive" visible="true"/>
       <command commandId="org.crossdock.ui.reset" label="Reset…" mnemonic="t"/>
-      <command commandId="org.eclipse.ui.edit.delete" label="Remove from List…" mnemonic="v"/>
+      <command commandId="org.eclipse.ui.edit.delete" icon="icons/delete.svg" label="Remove from List…" mnemonic="v"/>
     </menuContribution>
   </extension>
 </plugin>

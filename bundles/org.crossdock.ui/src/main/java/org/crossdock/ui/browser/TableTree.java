@@ -11,6 +11,7 @@ import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Widgets;
 import org.eclipse.jface.layout.PixelConverter;
 import org.eclipse.jface.layout.TreeColumnLayout;
+import org.eclipse.jface.viewers.CellLabelProvider;
 import org.eclipse.jface.viewers.CheckboxTreeViewer;
 import org.eclipse.jface.viewers.ColumnLabelProvider;
 import org.eclipse.jface.viewers.ColumnPixelData;
@@ -18,11 +19,12 @@ import org.eclipse.jface.viewers.ColumnViewerToolTipSupport;
 import org.eclipse.jface.viewers.ColumnWeightData;
 import org.eclipse.jface.viewers.IElementComparer;
 import org.eclipse.jface.viewers.ITreeContentProvider;
+import org.eclipse.jface.viewers.StyledCellLabelProvider;
 import org.eclipse.jface.viewers.TreeViewer;
 import org.eclipse.jface.viewers.TreeViewerColumn;
+import org.eclipse.jface.viewers.ViewerCell;
 import org.eclipse.swt.SWT;
-import org.eclipse.swt.graphics.Color;
-import org.eclipse.swt.graphics.Image;
+import org.eclipse.swt.graphics.Point;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Text;
 import org.eclipse.swt.widgets.Tree;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** A filter field over a tree of servers, namespaces and tables. */
 public final class TableTree {
     private static final int FILTER_DELAY_MILLIS = 200;
+    private static final int TIP_DELAY_MILLIS = 600;
     private static final int REFRESH_DELAY_MILLIS = 30;
 
     private final Catalogs catalogs = Services.get(Catalogs.class);
@@ -135,27 +138,33 @@ public final class TableTree {
                 new ColumnPixelData(pixels.convertWidthInCharsToPixels(11)));
     }
 
-    private TreeColumn column(String title, int alignment, ColumnLabelProvider labels) {
+    private TreeColumn column(String title, int alignment, CellLabelProvider labels) {
         TreeViewerColumn column = new TreeViewerColumn(viewer, alignment);
         column.getColumn().setText(title);
         column.setLabelProvider(labels);
         return column.getColumn();
     }
 
-    private static final class Names extends ColumnLabelProvider {
+    /** Drawn by hand, as GTK's own cells blur an icon on a dense screen. */
+    private static final class Names extends StyledCellLabelProvider {
         @Override
-        public String getText(Object node) {
-            return ((Node) node).label();
+        public void update(ViewerCell cell) {
+            Node node = (Node) cell.getElement();
+            cell.setText(node.label());
+            cell.setImage(node.icon().image());
+            cell.setForeground(
+                    node instanceof Node.Server && node.connection().production() ? Tone.DANGER.color() : null);
+            super.update(cell);
         }
 
         @Override
-        public Image getImage(Object node) {
-            return ((Node) node).icon().image();
+        public int getToolTipDisplayDelayTime(Object node) {
+            return TIP_DELAY_MILLIS;
         }
 
         @Override
-        public @Nullable Color getForeground(Object node) {
-            return node instanceof Node.Server server && server.connection().production() ? Tone.DANGER.color() : null;
+        public Point getToolTipShift(Object node) {
+            return new Point(12, 20);
         }
 
         @Override

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A table of any length: only the rows in sight are rendered. */
 public final class Grid<T> {
     private static final int PADDING = 6;
+    private static final int ICON_ROOM = 22;
 
     /** Draws a cell in place of its text. The foreground is set for text. */
     @FunctionalInterface
@@ -58,7 +59,8 @@ public final class Grid<T> {
         });
         table.addListener(SWT.PaintItem, this::paint);
         table.addListener(
-                SWT.MouseHover, event -> table.setToolTipText(Widgets.literal(textAt(new Point(event.x, event.y)))));
+                SWT.MouseHover,
+                event -> table.setToolTipText(Widgets.literal(clippedTextAt(new Point(event.x, event.y)))));
         table.addListener(SWT.KeyDown, event -> {
             if (event.stateMask == SWT.MOD1 && event.keyCode == 'c') {
                 copy();
@@ -109,7 +111,10 @@ public final class Grid<T> {
             return painted((gc, cell, row, selected) -> {
                 icon.apply(row)
                         .ifPresent(shown -> gc.drawImage(shown.image(), cell.x, cell.y + (cell.height - 16) / 2));
-                Drawing.text(gc, text.apply(row), new Rectangle(cell.x + 22, cell.y, cell.width - 22, cell.height));
+                Drawing.text(
+                        gc,
+                        text.apply(row),
+                        new Rectangle(cell.x + ICON_ROOM, cell.y, cell.width - ICON_ROOM, cell.height));
             });
         }
 
@@ -238,14 +243,19 @@ public final class Grid<T> {
                 .toArray(String[]::new);
     }
 
-    private String textAt(Point point) {
+    private String clippedTextAt(Point point) {
         TableItem item = table.getItem(point);
-        return item == null
-                ? ""
-                : IntStream.range(0, fields.size())
-                        .filter(index -> item.getBounds(index).contains(point))
-                        .mapToObj(item::getText)
-                        .collect(joining());
+        if (item == null) {
+            return "";
+        }
+        GC gc = new GC(table);
+        String text = IntStream.range(0, fields.size())
+                .filter(index -> item.getBounds(index).contains(point)
+                        && Drawing.width(gc, item.getText(index)) > item.getBounds(index).width - ICON_ROOM)
+                .mapToObj(item::getText)
+                .collect(joining());
+        gc.dispose();
+        return text;
     }
 
     private void paint(Event event) {

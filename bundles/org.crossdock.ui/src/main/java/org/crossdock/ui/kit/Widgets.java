@@ -219,7 +219,12 @@ public final class Widgets {
     }
 
     public static CTabFolder tabs(Composite parent) {
-        return fill(new CTabFolder(parent, SWT.TOP | SWT.FLAT));
+        return roomy(fill(new CTabFolder(parent, SWT.TOP | SWT.FLAT)));
+    }
+
+    public static CTabFolder roomy(CTabFolder tabs) {
+        tabs.setTabHeight(Drawing.lineHeight(tabs) + 12);
+        return tabs;
     }
 
     public static Composite tab(CTabFolder tabs, String title) {

@@ -28,11 +28,11 @@ record Figure(String title, String value, String detail) {
     }
 
     static Figure time(RunState state) {
-        Optional<Progress> live = live(state);
+
         if (state.phase() == Phase.COPY) {
             return of(
                     "Time left",
-                    live,
+                    measured(state),
                     progress -> progress.rates().timeLeft().map(Units::clock).orElse(NONE),
                     progress -> Units.clock(progress.elapsed()) + " elapsed");
         }
@@ -58,7 +58,7 @@ record Figure(String title, String value, String detail) {
     static Figure bottleneck(RunState state) {
         return of(
                 "Bottleneck",
-                live(state),
+                measured(state),
                 progress -> Units.word(progress.rates().bottleneck()),
                 progress -> switch (progress.rates().bottleneck()) {
                     case NONE -> "nothing is held up";
@@ -72,7 +72,7 @@ record Figure(String title, String value, String detail) {
     static Figure throughput(RunState state) {
         return of(
                 "Throughput",
-                live(state),
+                measured(state),
                 progress -> Units.rough(progress.rates().rowsPerSecond()) + " rows/s",
                 progress -> Units.bytes(progress.rates().bytesPerSecond()) + "/s");
     }
@@ -87,6 +87,11 @@ record Figure(String title, String value, String detail) {
                         .map(stream -> (progress.streams().size() > 1 ? stream.sourceId() + " " : "") + "at "
                                 + stream.position())
                         .collect(joining(", ")));
+    }
+
+    /** Only the runner knows its rates. */
+    private static Optional<Progress> measured(RunState state) {
+        return state.progress().filter(progress -> state.status().isActive());
     }
 
     private static Optional<Progress> live(RunState state) {

@@ -82,6 +82,7 @@ public final class RunEditor extends Screen implements TaskHolder {
 
         Reader reader = new Reader(parent, runner);
         displays.add(reader::pollWhileElsewhere);
+        parent.addListener(SWT.Dispose, event -> runner.stopWatching());
         Parts.handle(getSite(), IWorkbenchCommandConstants.FILE_REFRESH, () -> true, () -> reader.read(true));
         runs.changed().follow(parent, () -> {
             if (runner.state() != shown) {

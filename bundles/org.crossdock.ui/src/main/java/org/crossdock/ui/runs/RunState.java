@@ -13,7 +13,7 @@ import org.crossdock.ui.kit.Units;
 public record RunState(Status status, Optional<Progress> progress, List<Sample> samples, List<Problem> problems) {
     static final int MOST_SAMPLES = 600;
 
-    /** A point of the charts. The lag is NaN while nothing streams. */
+    /** A point of the charts. What is not known, such as the lag while nothing streams, is NaN. */
     public record Sample(Instant at, double rowsPerSecond, double lagMillis) {}
 
     static RunState of(Status status, List<Problem> problems) {
@@ -32,7 +32,7 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
     RunState sampled(Progress next, Instant now) {
         Sample sample = new Sample(
                 now,
-                next.rates().rowsPerSecond(),
+                status.isActive() ? next.rates().rowsPerSecond() : Double.NaN,
                 next.lag().map(lag -> (double) lag.toMillis()).orElse(Double.NaN));
         List<Sample> kept = Stream.concat(
                         samples.stream().skip(samples.size() < MOST_SAMPLES ? 0 : 1), Stream.of(sample))

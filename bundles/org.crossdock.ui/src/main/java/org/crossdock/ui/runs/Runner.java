@@ -120,7 +120,7 @@ public final class Runner {
                 .using(List.of(task.target()), credentials -> context.engine().status(task, credentials));
         synchronized (this) {
             if (!state.status().isActive()) {
-                Status own = context.history().last(file).map(RunRecord::status).orElse(Status.IDLE);
+
                 RunState next = stored.running() ? state.sampled(stored, Instant.now()) : state.with(stored);
                 publish(next.with(
                         stored.running()
@@ -128,11 +128,22 @@ public final class Runner {
                                 : stored.phase() == Phase.NEW
                                                 && state.problems().isEmpty()
                                         ? Status.IDLE
-                                        : own,
+                                        : lastStatus(),
                         state.problems()));
             }
             return state;
         }
+    }
+
+    /** Nobody polls the target any more, so a run elsewhere is no longer known to go on. */
+    synchronized void stopWatching() {
+        if (state.status() == Status.ELSEWHERE) {
+            publish(state.with(lastStatus(), state.problems()));
+        }
+    }
+
+    private Status lastStatus() {
+        return context.history().last(file).map(RunRecord::status).orElse(Status.IDLE);
     }
 
     /** It blocks. */

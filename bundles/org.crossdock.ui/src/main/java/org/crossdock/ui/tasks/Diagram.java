@@ -27,7 +27,7 @@ final class Diagram {
     private static final int TOP = 34;
     private static final int PADDING = 16;
     private static final int MOST_WIDTH = 230;
-    private static final int LEAST_GAP = 36;
+    private static final int LEAST_GAP = 44;
 
     private final Canvas canvas;
     private final Map<Flow.Box, Rectangle> places = new LinkedHashMap<>();

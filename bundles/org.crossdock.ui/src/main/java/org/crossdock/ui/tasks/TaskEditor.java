@@ -32,6 +32,7 @@ import org.crossdock.ui.tasks.model.Parsed;
 import org.crossdock.ui.tasks.model.TableChoice;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.swt.SWT;
+import org.eclipse.swt.custom.CTabFolder;
 import org.eclipse.swt.layout.FillLayout;
 import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
@@ -167,6 +168,7 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
 
     @Override
     protected void addPages() {
+        Widgets.roomy((CTabFolder) getContainer());
         try {
             for (TaskPage page : taskPages) {
                 addPage(page);

@@ -6,7 +6,9 @@ import static org.crossdock.tests.ui.Bot.click;
 import static org.crossdock.tests.ui.Bot.figure;
 import static org.crossdock.tests.ui.Bot.menu;
 import static org.crossdock.tests.ui.Bot.noDialog;
+import static org.crossdock.tests.ui.Bot.screenshot;
 import static org.crossdock.tests.ui.Bot.shows;
+import static org.crossdock.tests.ui.Bot.tab;
 import static org.crossdock.tests.ui.Bot.type;
 import static org.crossdock.tests.ui.Bot.until;
 import static org.crossdock.tests.ui.Items.expand;
@@ -14,7 +16,14 @@ import static org.crossdock.tests.ui.Items.select;
 import static org.crossdock.tests.ui.Visitor.given;
 
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPair;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.config.keys.PublicKeyEntry;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
+import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.forward.AcceptAllForwardingFilter;
 import org.crossdock.servers.ThrowawayServer;
 import org.eclipse.swt.widgets.Tree;
 import org.eclipse.swt.widgets.TreeItem;
@@ -39,6 +48,51 @@ class ConnectionsIT {
 
         desk.visit(UnlockAndDelete.class);
         assertThat(desk.workspace().resolve("secure-storage")).content().doesNotContain("mysql");
+    }
+
+    @Test
+    void aTunnelChecksItsHostKey(Shop shop, @TempDir Path folder) throws Exception {
+        KeyPair hostKey = KeyUtils.generateKeyPair("ssh-ed25519", 256);
+        try (SshServer bastion = SshServer.setUpDefaultServer()) {
+            bastion.setHost(ThrowawayServer.HOST);
+            bastion.setKeyPairProvider(KeyPairProvider.wrap(hostKey));
+            bastion.setPasswordAuthenticator((user, password, session) -> password.equals("sesame"));
+            bastion.setForwardingFilter(AcceptAllForwardingFilter.INSTANCE);
+            bastion.start();
+            String entry = "[127.0.0.1]:" + bastion.getPort() + " " + PublicKeyEntry.toString(hostKey.getPublic());
+            Desk desk = shop.desk(folder, "tunnel")
+                    .with("sshPort", bastion.getPort())
+                    .with("trusting", Files.writeString(folder.resolve("trusting"), entry + "\n"))
+                    .with("empty", Files.writeString(folder.resolve("empty"), ""));
+
+            desk.visit(Tunnel.class);
+
+            assertThat(desk.hasOnDisk("sesame")).isFalse();
+        }
+    }
+
+    static final class Tunnel implements Visit {
+        @Override
+        public void run() {
+            Steps.fillConnection("far", given("source"), given("sourcePassword"));
+            tab("SSH tunnel");
+            click("Connect through");
+            type("SSH host", "127.0.0.1");
+            type("SSH port", given("sshPort"));
+            type("SSH user", "ops");
+            type("Password or passphrase", "sesame");
+            type("Known hosts", given("empty"));
+            click("Test");
+            shows("SHA256:");
+            screenshot("unknown-host-key");
+            type("Known hosts", given("trusting"));
+            click("Test");
+            shows("The log is ready");
+            Steps.save();
+            Steps.chooseMasterPassword();
+            noDialog();
+            expand("Connections", "far", "shop", "orders");
+        }
     }
 
     static final class Create implements Visit {

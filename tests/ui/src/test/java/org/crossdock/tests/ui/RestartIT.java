@@ -1,6 +1,7 @@
 package org.crossdock.tests.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.crossdock.tests.ui.Bot.click;
 import static org.crossdock.tests.ui.Bot.dialog;
 import static org.crossdock.tests.ui.Bot.figure;
@@ -17,6 +18,7 @@ import static org.crossdock.tests.ui.Visitor.given;
 import static org.crossdock.tests.ui.Visitor.report;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.crossdock.servers.compare.Comparison;
 import org.crossdock.servers.compare.Namespace;
@@ -57,6 +59,36 @@ class RestartIT {
         }
         assertThat(shop.postgres.query("occupied", "SELECT line FROM tmp_import"))
                 .containsExactly("precious");
+    }
+
+    @Test
+    void aRunOnAnotherMachineIsWatchedThroughTheTarget(Shop shop, @TempDir Path folder) throws Exception {
+        Desk desk = shop.desk(folder, "elsewhere");
+        Path task = shop.writeTask(folder, "elsewhere", "all", "elsewhere");
+        Process server = org.crossdock.servers.Product.command("run", task)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("run.log").toFile())
+                .start();
+        try {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() ->
+                            Namespace.of(shop.postgres, "elsewhere").tables().contains("orders"));
+            desk.visit(WatchElsewhere.class, task);
+        } finally {
+            server.destroy();
+            server.waitFor();
+        }
+    }
+
+    static final class WatchElsewhere implements Visit {
+        @Override
+        public void run() {
+            click("Monitor");
+            Steps.monitorSays("Running elsewhere");
+            figure("Phases", phases -> phases.endsWith("✓ Indexes > Stream"));
+            Steps.count("Rows copied", rows -> rows >= Shop.ORDERS);
+            screenshot("elsewhere");
+        }
     }
 
     @Test
