@@ -87,13 +87,13 @@ final class Charsets {
         Rows.end(row, begun);
     }
 
-    /** The server gives NULL or a question mark for what is no character, or has none in Unicode. */
+    /** The server gives NULL, a question mark or U+FFFD for what is no character, or has none in Unicode. */
     private Prefix ask(String charset, String hex) {
         byte[] utf8 = HexFormat.of()
                 .parseHex(session.text(
                         "SELECT HEX(CONVERT(CONVERT(X'" + hex + "' USING " + charset + ") USING utf8mb4))"));
         String meaning = new String(utf8, UTF_8);
-        return meaning.codePoints().count() == 1 && meaning.equals("?") == hex.equals("3f")
+        return meaning.codePoints().count() == 1 && !meaning.equals("\uFFFD") && meaning.equals("?") == hex.equals("3f")
                 ? new Prefix(utf8, new Prefix[0])
                 : Prefix.partial();
     }

@@ -1,5 +1,6 @@
 package org.crossdock.connector.mysql;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
@@ -33,9 +34,12 @@ final class Statements {
     private final Map<TableName, Integer> numbers = new HashMap<>();
     private final Set<String> databases = new HashSet<>();
     private final boolean foldsCase;
+    private final boolean hasWideNames;
 
     Statements(List<Table> tables, boolean foldsCase) {
         this.foldsCase = foldsCase;
+        hasWideNames = tables.stream()
+                .anyMatch(table -> !US_ASCII.newEncoder().canEncode(table.name().toString()));
         for (Table table : tables) {
             numbers.put(folded(table.name()), numbers.size());
             databases.add(folded(table.name().namespace()));
@@ -50,7 +54,12 @@ final class Statements {
                 ? all.subList(SqlText.after(all, "FOR").orElse(0), all.size())
                 : all;
         String verb = tokens.isEmpty() ? "" : tokens.get(0).text().toUpperCase(Locale.ROOT);
-        if (verb.equals("TRUNCATE")) {
+        if (hasWideNames
+                && tokens.stream()
+                        .anyMatch(token -> token.isIdentifier() && token.text().contains("\uFFFD"))) {
+            throw stop.apply("A session whose character set is not UTF-8 ran " + verb
+                    + " on a name that may be one of the task's.");
+        } else if (verb.equals("TRUNCATE")) {
             Optional.ofNullable(numbers.get(
                             folded(SqlText.tableAt(tokens, tokens.get(1).is("TABLE") ? 2 : 1, database))))
                     .ifPresent(number -> sink.change(number, new Change.Truncate()));
@@ -92,7 +101,7 @@ final class Statements {
             case "CREATE" -> tokens.get(1).is("OR") && isOurs(rest, 0, database);
             case "ALTER" ->
                 isOurs(rest, 0, database)
-                        ? !isHarmless(rest)
+                        ? !isHarmless(rest) || SqlText.after(head, "IGNORE").isPresent()
                         : IntStream.range(1, rest.size())
                                 .anyMatch(at -> rest.get(at - 1).is("TABLE") && isOurs(rest, at, database));
             default -> false;
