@@ -3,5 +3,5 @@ rem Starts Crossdock. JAVA_HOME chooses the Java, and CROSSDOCK_OPTS adds JVM op
 setlocal
 set "CROSSDOCK_JAVA=java"
 if defined JAVA_HOME set "CROSSDOCK_JAVA=%JAVA_HOME%\bin\java"
-"%CROSSDOCK_JAVA%" -XX:+UseSerialGC -Dfile.encoding=UTF-8 "-Dcrossdock.install=%~dp0." %CROSSDOCK_OPTS% -cp "%~dp0plugins\*" org.crossdock.cli.Main %*
+"%CROSSDOCK_JAVA%" "@%~dp0jvm.options" -XX:+UseSerialGC -Dfile.encoding=UTF-8 "-Dcrossdock.install=%~dp0." %CROSSDOCK_OPTS% -cp "%~dp0plugins\*" org.crossdock.cli.Main %*
 exit /b %ERRORLEVEL%

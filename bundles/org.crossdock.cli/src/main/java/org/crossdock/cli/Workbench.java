@@ -69,6 +69,7 @@ final class Workbench {
     private static List<String> command() throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("@" + installed("jvm.options"));
         if (System.getProperty("os.name").startsWith("Mac")) {
             command.add("-XstartOnFirstThread");
         }
@@ -88,10 +89,13 @@ final class Workbench {
         return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
     }
 
+    private static Path installed(String name) {
+        return Path.of(System.getProperty("crossdock.install", ""), name);
+    }
+
     private static Path launcher() throws IOException {
-        Path plugins = Path.of(System.getProperty("crossdock.install", ""), "plugins");
         try (DirectoryStream<Path> launchers =
-                Files.newDirectoryStream(plugins, "org.eclipse.equinox.launcher_*.jar")) {
+                Files.newDirectoryStream(installed("plugins"), "org.eclipse.equinox.launcher_*.jar")) {
             for (Path launcher : launchers) {
                 return launcher;
             }
