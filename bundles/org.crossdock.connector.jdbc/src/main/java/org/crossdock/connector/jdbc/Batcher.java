@@ -16,7 +16,7 @@ public final class Batcher {
         batchBytes = tuning.batchBytes();
         this.rows = rows;
         this.sink = sink;
-        rows.truncate(0);
+        rows.clear();
     }
 
     /** Call after each row written to the buffer. */
@@ -30,7 +30,7 @@ public final class Batcher {
     public void flush() {
         if (count > 0) {
             sink.accept(rows, count);
-            rows.truncate(0);
+            rows.clear();
             count = 0;
         }
     }

@@ -112,6 +112,7 @@ public abstract class SqlRowWriter implements RowWriter {
         long taken = format == RowFormat.NATIVE || session.tuning().bulk() && prefersBulk(table, count)
                 ? bulkLoad(table, format, rows, count)
                 : insert(table, rows, count);
+        data.clear();
         if (taken != count) {
             throw new Problem(
                             Problem.Code.SERVER,
@@ -124,7 +125,6 @@ public abstract class SqlRowWriter implements RowWriter {
 
     private long insert(TableMapping table, Bytes rows, int count) {
         RowLiterals literals = new RowLiterals(dialect, table);
-        data.truncate(0);
         data.put(insertInto(table) + valuesClause());
         for (Cursor next = new Cursor(rows); next.hasNext(); ) {
             literals.row(next, next.end() == 0 ? data : data.put(','));

@@ -57,7 +57,7 @@ final class MyRowWriter extends SqlRowWriter {
     @Override
     protected long bulkLoad(TableMapping table, RowFormat format, Bytes rows, int count) {
         LoadData load = new LoadData(table);
-        data.truncate(0);
+
         load.encode(rows, data);
         return checked(
                 table,

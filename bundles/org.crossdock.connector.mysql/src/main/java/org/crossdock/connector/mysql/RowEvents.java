@@ -143,7 +143,7 @@ final class RowEvents {
         }
         int nulls = event.skip((count + 7) / 8);
         int seen = 0;
-        row.truncate(0);
+        row.clear();
         for (int i = 0; i < layout.types().length; i++) {
             ColumnCodec codec = layout.codecs()[i];
             int start = row.length();

@@ -46,14 +46,13 @@ final class Wire {
     }
 
     void command(int code, Bytes body) throws IOException {
-        Bytes whole = new Bytes(body.length() + 3).put(code);
-        if (code == QUERY && queryAttributes) {
-            whole.put(0).put(1);
-        }
-        whole.put(body.array(), 0, body.length());
+        byte[] head = code == QUERY && queryAttributes ? new byte[] {QUERY, 0, 1} : new byte[] {(byte) code};
         sequence = 0;
-        for (int at = 0; at <= whole.length(); at += LARGEST) {
-            send(whole.array(), at, Math.min(LARGEST, whole.length() - at));
+        for (int at = -head.length; at <= body.length(); at += LARGEST) {
+            int length = Math.min(LARGEST, body.length() - at);
+            header(length);
+            out.write(head, 0, Math.max(0, -at));
+            out.write(body.array(), Math.max(0, at), length + Math.min(0, at));
         }
         out.flush();
     }
@@ -85,8 +84,12 @@ final class Wire {
     }
 
     private void send(byte[] bytes, int from, int length) throws IOException {
-        out.write(new byte[] {(byte) length, (byte) (length >> 8), (byte) (length >> 16), (byte) sequence++});
+        header(length);
         out.write(bytes, from, length);
+    }
+
+    private void header(int length) throws IOException {
+        out.write(new byte[] {(byte) length, (byte) (length >> 8), (byte) (length >> 16), (byte) sequence++});
     }
 
     static Bytes littleEndian(Bytes out, long number, int bytes) {

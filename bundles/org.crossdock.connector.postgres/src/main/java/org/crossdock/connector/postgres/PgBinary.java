@@ -13,6 +13,7 @@ import org.crossdock.spi.schema.ValueType.Kind;
 /** PostgreSQL's binary forms of the values that are more than their bytes. */
 final class PgBinary {
     static final byte[] COPY_HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+    static final byte[] COPY_TRAILER = {-1, -1};
     static final int JSONB_VERSION = 1;
     static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
 

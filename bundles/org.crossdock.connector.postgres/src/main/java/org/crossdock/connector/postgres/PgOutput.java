@@ -165,7 +165,7 @@ final class PgOutput {
                 message.position(message.position() + length);
             }
         }
-        row.truncate(0);
+        row.clear();
         for (int place = 0; place < relation.logged().length; place++) {
             int at = starts[relation.logged()[place]];
             if (message.get(at) == 'u' || keyOnly && !relation.identity().get(relation.logged()[place])) {

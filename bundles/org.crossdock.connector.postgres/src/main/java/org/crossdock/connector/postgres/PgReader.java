@@ -29,12 +29,11 @@ import org.postgresql.copy.CopyOut;
 
 /** Reads by COPY, in a transaction that holds a snapshot. A table with no key is cut by partitions and pages. */
 final class PgReader extends SqlSnapshotReader {
-    private static final int TRAILER_BYTES = 2;
+
     private static final int FIRST_WITH_PAGE_RANGES = 14;
 
     private final Session session;
     private final Bytes rows = new Bytes();
-    private final Bytes unescaped = new Bytes();
 
     PgReader(Session session) {
         super(SQL);
@@ -102,7 +101,7 @@ final class PgReader extends SqlSnapshotReader {
                 if (format == RowFormat.VALUES) {
                     parse(table, columns, row);
                     batcher.endRow();
-                } else if (row.length - skipped > TRAILER_BYTES) {
+                } else if (row.length - skipped > PgBinary.COPY_TRAILER.length) {
                     rows.put(row, skipped, row.length - skipped);
                     batcher.endRow();
                 }
@@ -143,8 +142,7 @@ final class PgReader extends SqlSnapshotReader {
                 } else if (end - start == 2 && line[start] == '\\' && line[start + 1] == 'N') {
                     rows.putInt(Rows.NULL);
                 } else {
-                    unescape(line, start, end);
-                    ValueText.parse(column.type(), unescaped.array(), 0, unescaped.length(), rows);
+                    ValueText.parse(column.type(), line, start, unescape(line, start, end), rows);
                 }
             } catch (UnfitValue unfit) {
                 throw unfit.at(table, Arrays.copyOfRange(rows.array(), rowStart, rows.length()), column);
@@ -153,8 +151,9 @@ final class PgReader extends SqlSnapshotReader {
         }
     }
 
-    private void unescape(byte[] line, int from, int to) {
-        unescaped.truncate(0);
+    /** Works in place, and returns where the value now ends. */
+    private static int unescape(byte[] line, int from, int to) {
+        int end = from;
         int at = from;
         while (at < to) {
             byte next = line[at++];
@@ -163,7 +162,8 @@ final class PgReader extends SqlSnapshotReader {
                 int control = "btnvfr".indexOf(next);
                 next = control < 0 ? next : (byte) ('\b' + control);
             }
-            unescaped.put(next);
+            line[end++] = next;
         }
+        return end;
     }
 }

@@ -69,13 +69,7 @@ final class PgRowWriter extends SqlRowWriter {
     protected long bulkLoad(TableMapping table, RowFormat format, Bytes rows, int count) {
         CopyEncoder encoder = new CopyEncoder(table);
         boolean binary = format == RowFormat.NATIVE || encoder.isBinary();
-        data.truncate(0);
-        if (binary) {
-            data.put(PgBinary.COPY_HEADER);
-        }
-        if (format == RowFormat.NATIVE) {
-            data.put(rows.array(), 0, rows.length());
-        } else {
+        if (format == RowFormat.VALUES) {
             encoder.encode(rows, data);
         }
         try {
@@ -83,18 +77,25 @@ final class PgRowWriter extends SqlRowWriter {
                     "COPY " + SQL.quote(table.target().name()) + " ("
                             + SQL.columnList(table.target().stored()) + ") FROM STDIN"
                             + (binary ? " (FORMAT binary)" : ""),
-                    binary ? data.putShort(-1) : data);
+                    binary,
+                    format == RowFormat.NATIVE ? rows : data);
         } catch (CrossdockException failure) {
             throw blame(table, format, rows, failure);
         }
     }
 
-    private long copy(String sql, Bytes content) {
+    private long copy(String sql, boolean binary, Bytes content) {
         return session.call(connection -> {
             CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+            if (binary) {
+                copy.writeToCopy(PgBinary.COPY_HEADER, 0, PgBinary.COPY_HEADER.length);
+            }
             // Small messages let the server work on one while the next travels.
             for (int at = 0; at < content.length(); at += MESSAGE_BYTES) {
                 copy.writeToCopy(content.array(), at, Math.min(MESSAGE_BYTES, content.length() - at));
+            }
+            if (binary) {
+                copy.writeToCopy(PgBinary.COPY_TRAILER, 0, PgBinary.COPY_TRAILER.length);
             }
             return copy.endCopy();
         });
@@ -145,6 +146,7 @@ final class PgRowWriter extends SqlRowWriter {
             if (refusal(failure).isPresent() && !rows.isEmpty() && rows.stream().allMatch(Rows::isWhole)) {
                 // Only COPY tells the row and the column, so let it fail on the same rows. This is never committed.
                 session.execute("ROLLBACK; BEGIN");
+                data.clear();
                 if (!table.source().key().isEmpty()) {
                     delete(
                             table,

@@ -11,6 +11,9 @@ record ChunkSizes(CopyOptions options) {
     private static final long LARGEST_BYTES = 128L << 20;
     private static final int GUESSED_ROW_BYTES = 128;
 
+    /** A worker holds a batch as read, decoded and encoded, some of it as hex or with room to grow. */
+    private static final int COPIES_OF_A_ROW = 12;
+
     long rows(TableSummary size) {
         CopyOptions.Chunking wanted = options.chunking();
         long rowBytes = size.rows() == 0 ? GUESSED_ROW_BYTES : Math.max(32, size.bytes() / size.rows());
@@ -25,13 +28,21 @@ record ChunkSizes(CopyOptions options) {
         return wanted.rows().orElse(Math.max(1, bytes / rowBytes));
     }
 
-    /** No more than the work can keep busy, since each costs connections. */
+    /** No more than the work can keep busy, since each costs connections, and no more than the heap has room for. */
     int workers(List<TablePlan> tables) {
         long chunks = tables.stream()
                 .mapToLong(table -> 1 + table.size().bytes() / SMALLEST_BYTES)
                 .sum();
-        return options.chunking().equals(CopyOptions.DEFAULT.chunking())
-                ? (int) Math.min(options.workers(), chunks)
-                : options.workers();
+        long widest = tables.stream()
+                .map(TablePlan::size)
+                .filter(size -> size.rows() > 0)
+                .mapToLong(size -> size.bytes() / size.rows())
+                .max()
+                .orElse(0);
+        long fitting = Math.max(
+                1, Runtime.getRuntime().maxMemory() / (COPIES_OF_A_ROW * (widest + (options.batchKilobytes() << 10))));
+        return (int) Math.min(
+                Math.min(options.workers(), fitting),
+                options.chunking().equals(CopyOptions.DEFAULT.chunking()) ? chunks : Long.MAX_VALUE);
     }
 }

@@ -64,7 +64,10 @@ final class Copier {
                 queueIndexes(table);
                 queue.add(CHUNK, 0, worker -> {
                     // With no log, a table begun in an earlier run cannot be expected to match this snapshot.
-                    if (counts && states.get(table).copied().isEmpty()) {
+                    // One read whole was counted as it went.
+                    if (counts
+                            && states.get(table).copied().isEmpty()
+                            && tracker(table).chunks() > 1) {
                         count(worker, snapshot, table);
                     }
                     if (uncopied.decrementAndGet() == 0) {

@@ -14,11 +14,12 @@ final class Failures {
             return known.problems();
         }
         if (failure instanceof OutOfMemoryError) {
-            return List.of(new Problem(
-                    Problem.Code.INTERNAL,
-                    "Crossdock",
-                    "It ran out of memory.",
-                    "Give Java a heap of several times the largest row for each worker, and run the task again."));
+            return List.of(
+                    new Problem(
+                            Problem.Code.INTERNAL,
+                            "Crossdock",
+                            "It ran out of memory.",
+                            "Lower copy.workers, or give Java a heap of ten times the largest row for each worker (-Xmx in CROSSDOCK_OPTS)."));
         }
         return List.of(new Problem(
                 Problem.Code.INTERNAL,

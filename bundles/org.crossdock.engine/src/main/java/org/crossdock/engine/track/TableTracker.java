@@ -49,6 +49,10 @@ public final class TableTracker {
         return stage == Stage.COPIED;
     }
 
+    public synchronized int chunks() {
+        return chunks.size();
+    }
+
     public synchronized void reach(Stage next) {
         stage = next;
     }

@@ -13,6 +13,9 @@ public final class Bytes {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+    private static final int KEPT_BYTES = 8 << 20;
+    private static final int SPARE_BYTES = 4096;
+
     private byte[] array;
     private int length;
 
@@ -41,6 +44,14 @@ public final class Bytes {
         return length;
     }
 
+    /** Empties it, and lets go of the room that one very large row took. */
+    public void clear() {
+        length = 0;
+        if (array.length > KEPT_BYTES) {
+            array = new byte[0];
+        }
+    }
+
     public void truncate(int newLength) {
         length = newLength;
     }
@@ -49,7 +60,8 @@ public final class Bytes {
     public int extend(int count) {
         int at = length;
         if (count > array.length - at) {
-            array = Arrays.copyOf(array, Math.max(Math.addExact(at, count), at + (at >> 1)));
+            array = Arrays.copyOf(
+                    array, Math.max(Math.addExact(at, count) + (count > KEPT_BYTES ? SPARE_BYTES : 0), at + (at >> 1)));
         }
         length = at + count;
         return at;

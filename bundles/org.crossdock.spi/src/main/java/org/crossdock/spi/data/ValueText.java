@@ -92,8 +92,10 @@ public final class ValueText {
             }
             case BYTES -> {
                 row.putInt((to - from) / 2 - 1);
+                int next = row.extend((to - from) / 2 - 1);
                 for (int at = from + 2; at < to; at += 2) {
-                    row.put(HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]));
+                    row.array()[next++] =
+                            (byte) (HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]));
                 }
             }
             case DATE, DATETIME, INSTANT -> parseMoment(text, from, to, row);
