@@ -34,6 +34,7 @@
     <module>tests/cli</module>
     <module>tests/ui</module>
     <module>tests/benchmarks</module>
+    <module>tests/databases</module>
   </modules>
   <dependencyManagement>
     <dependencies>

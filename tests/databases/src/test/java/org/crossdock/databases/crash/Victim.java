@@ -1,0 +1,82 @@
+package org.crossdock.databases.crash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import org.crossdock.databases.rig.Await;
+import org.crossdock.databases.rig.Trial;
+import org.crossdock.engine.Outcome;
+import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.task.Credentials;
+import org.crossdock.task.file.TaskFile;
+
+/** Runs a task in a JVM of its own, and prints how far it is until it is killed. */
+final class Victim implements AutoCloseable {
+    record Report(Phase phase, long rows, long changes) {}
+
+    private final Process process;
+    private final BufferedReader reports;
+
+    Victim(Trial trial, Path folder, long rowsPerSecond) throws IOException {
+        Path task = Files.writeString(folder.resolve("task.yaml"), trial.text());
+        process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx128m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Victim.class.getName(),
+                        task.toString(),
+                        String.valueOf(rowsPerSecond))
+                .redirectErrorStream(true)
+                .start();
+        reports = process.inputReader();
+    }
+
+    public static void main(String[] arguments) {
+        Run run = Trial.ENGINE.prepare(TaskFile.read(Path.of(arguments[0])), Credentials.STANDARD, Run.Until.STOPPED);
+        run.setThrottle(Long.parseLong(arguments[1]));
+        CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(run::execute);
+        // A write fails once the test is gone, so no victim outlives it.
+        while (!outcome.isDone() && !System.out.checkError()) {
+            Progress progress = run.progress();
+            System.out.println(progress.phase() + " " + progress.rowsCopied() + " "
+                    + progress.changes().total());
+            LockSupport.parkNanos(5_000_000);
+        }
+        System.out.println(outcome.getNow(null));
+        System.exit(1);
+    }
+
+    Report await(Predicate<Report> condition) throws IOException {
+        long deadline = System.nanoTime() + Await.PATIENCE.toNanos();
+        while (true) {
+            String line = reports.readLine();
+            assertThat(line).as("the runner's output").matches("[A-Z]+ \\d+ \\d+");
+            String[] parts = line.split(" ");
+            Report report = new Report(Phase.valueOf(parts[0]), Long.parseLong(parts[1]), Long.parseLong(parts[2]));
+            if (condition.test(report)) {
+                return report;
+            }
+            assertThat(System.nanoTime() - deadline)
+                    .as("The runner is stuck at %s", report)
+                    .isNegative();
+        }
+    }
+
+    /** With SIGKILL. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

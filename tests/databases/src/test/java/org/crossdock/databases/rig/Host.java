@@ -1,0 +1,33 @@
+package org.crossdock.databases.rig;
+
+import org.crossdock.servers.ServerKind;
+import org.crossdock.servers.ThrowawayServer;
+
+/** The servers that all tests share. Each starts when it is first used, in a time zone that is not UTC. */
+public enum Host {
+    MYSQL(ServerKind.MYSQL, "default_time_zone=-05:00"),
+    /** Takes LOAD DATA LOCAL, which the other refuses as MySQL does by default. */
+    MYSQL_WITH_INFILE(ServerKind.MYSQL, "default_time_zone=+09:30", "local_infile=ON"),
+    MARIADB(ServerKind.MARIADB, "default_time_zone=+02:00"),
+    POSTGRES(ServerKind.POSTGRES, "timezone=America/New_York");
+
+    private final ServerKind kind;
+    private final String[] settings;
+    private ThrowawayServer server;
+
+    Host(ServerKind kind, String... settings) {
+        this.kind = kind;
+        this.settings = settings;
+    }
+
+    public synchronized ThrowawayServer server() {
+        if (server == null) {
+            server = kind.start(settings);
+        }
+        return server;
+    }
+
+    public boolean isPostgres() {
+        return kind == ServerKind.POSTGRES;
+    }
+}
