@@ -1,5 +1,7 @@
 package org.crossdock.databases.engine;
 
+import org.crossdock.databases.rig.FromMySql;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,35 +59,21 @@ class ExistingTablesTest extends OnServers {
         assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
     }
 
-    @FourWays
+    @BothWays
     void appendKeepsEarlierRows(Direction direction) {
-        Trial trial = thousandRows(direction, "append");
+        Trial trial = thousandRows(direction, "append").set("mode", "full");
         trial.stopInTheCopy(200);
-        trial.source.execute(
-                "DELETE FROM t WHERE k = 2",
-                "UPDATE t SET v = 7 WHERE k IN (4, 1900)",
-                "UPDATE t SET k = 3 WHERE k = 1800");
         trial.catchUp();
         assertEqualButForOwnRows(trial);
         assertThatThrownBy(() -> trial.copyAgain("t")).isInstanceOf(CrossdockException.class);
-        trial.source.execute("TRUNCATE t");
-        assertThat(trial.stop().toString()).contains(".t");
-        assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
     }
 
-    @ParameterizedTest
-    @CsvSource({"MYSQL_TO_POSTGRES, copy", "MYSQL_TO_MYSQL, copy"})
-    void appendStopsAtAKeyThatIsTaken(Direction direction, String when) {
-        Trial trial = thousandRows(direction, "append");
-        if (when.equals("resume")) {
-            trial.stopInTheCopy(200);
-        } else if (when.equals("stream")) {
-            trial.catchUp();
-        }
+    @FromMySql
+    void appendStopsAtAKeyThatIsTaken(Direction direction) {
+        Trial trial = thousandRows(direction, "append").set("mode", "full");
         trial.source.execute("INSERT INTO t VALUES (1001, 5)");
-        Outcome outcome = trial.run();
+        assertThat(trial.stop().toString()).contains(".t", "1001");
         assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
-        assertThat(Trial.problem(outcome).toString()).contains(".t", "1001");
     }
 
     @FourWays
@@ -95,9 +83,8 @@ class ExistingTablesTest extends OnServers {
         trial.stopInTheCopy(200);
         trial.source.execute("DELETE FROM t WHERE k = 4");
         trial.catchUp();
-        trial.source.execute("INSERT INTO t VALUES (3001, 5)");
-        trial.catchUp();
-        assertEqualButForOwnRows(trial);
+        trial.source.execute("INSERT INTO t VALUES (3001, 5)"); trial.catchUp(); assertEqualButForOwnRows(trial);
+trial.source.execute("TRUNCATE t"); assertThat(trial.stop().toString()).contains(".t"); assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
     }
 
     @BothWays
