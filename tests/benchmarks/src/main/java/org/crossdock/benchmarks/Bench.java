@@ -29,6 +29,12 @@ public final class Bench implements Callable<Integer> {
         POSTGRES_MYSQL,
         STREAM_MYSQL,
         STREAM_POSTGRES,
+        MANY_TABLES,
+        KEYLESS,
+        UUID_KEYS,
+        WIDE,
+        LARGE_VALUES,
+        SCALE,
         TINY;
 
         @Override
@@ -117,6 +123,15 @@ public final class Bench implements Callable<Integer> {
                         .race();
             case STREAM_MYSQL -> StreamRace.mySql(rig, rows);
             case STREAM_POSTGRES -> StreamRace.postgres(rig, rows);
+            case MANY_TABLES, KEYLESS, UUID_KEYS, WIDE, LARGE_VALUES ->
+                ShapeRace.valueOf(benchmark.name()).prepare(rig, rows);
+            case SCALE ->
+                new Race(
+                        "Copy from MySQL to PostgreSQL in a 256 MB heap",
+                        () -> {},
+                        List.of(
+                                new CopyRace(rig, MYSQL, POSTGRES, rows / 2).inSmallHeap(),
+                                new CopyRace(rig, MYSQL, POSTGRES, rows * 5).inSmallHeap()));
             case TINY -> new CopyRace(rig, MYSQL, POSTGRES, LEAST_ROWS).race();
         };
     }

@@ -51,6 +51,11 @@ final class CopyRace {
         return add("Floor", Floor.prepare(target)::load);
     }
 
+    Contender inSmallHeap() {
+        add(String.format(Locale.ROOT, "%,d rows", target.rows()), () -> crossdock.runWith("-Xmx256m"));
+        return contenders.get(contenders.size() - 1);
+    }
+
     Race race() {
         return new Race(String.format(Locale.ROOT, "Copy of %,d rows", target.rows()), () -> {}, contenders);
     }

@@ -30,6 +30,12 @@ record Crossdock(Path task) {
         return Measurement.of(command("run", task, "--until-caught-up"));
     }
 
+    Measurement runWith(String javaOptions) throws Exception {
+        ProcessBuilder command = command("run", task);
+        command.environment().put("CROSSDOCK_OPTS", javaOptions);
+        return Measurement.of(command);
+    }
+
     void reset() {
         Programs.run(command("reset", task));
     }

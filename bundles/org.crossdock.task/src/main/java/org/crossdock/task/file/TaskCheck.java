@@ -223,6 +223,12 @@ final class TaskCheck {
                             text.line(key),
                             "With " + key + " as it is, the target lacks rows that a stream would change.",
                             "Set mode to full, or remove the key."));
+            if (is(copy.key("existing"), "append")) {
+                report(
+                        text.line(copy.key("existing")),
+                        "A stream could not tell appended rows from those that were there.",
+                        "Set mode to full, or existing to upsert.");
+            }
         }
     }
 
