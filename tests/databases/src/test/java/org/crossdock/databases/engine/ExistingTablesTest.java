@@ -1,7 +1,5 @@
 package org.crossdock.databases.engine;
 
-import org.crossdock.databases.rig.FromMySql;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,12 +8,10 @@ import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.FourWays;
+import org.crossdock.databases.rig.FromMySql;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Trial;
-import org.crossdock.engine.Outcome;
 import org.crossdock.spi.CrossdockException;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows and indexes that the target had before the task, through stops and changes on the source. */
 class ExistingTablesTest extends OnServers {
@@ -83,8 +79,12 @@ class ExistingTablesTest extends OnServers {
         trial.stopInTheCopy(200);
         trial.source.execute("DELETE FROM t WHERE k = 4");
         trial.catchUp();
-        trial.source.execute("INSERT INTO t VALUES (3001, 5)"); trial.catchUp(); assertEqualButForOwnRows(trial);
-trial.source.execute("TRUNCATE t"); assertThat(trial.stop().toString()).contains(".t"); assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
+        trial.source.execute("INSERT INTO t VALUES (3001, 5)");
+        trial.catchUp();
+        assertEqualButForOwnRows(trial);
+        trial.source.execute("TRUNCATE t");
+        assertThat(trial.stop().toString()).contains(".t");
+        assertThat(trial.target.rows(OWN_ROWS)).hasSize(3);
     }
 
     @BothWays

@@ -32,6 +32,20 @@ class KeysTest extends OnServers {
     }
 
     @FourWays
+    void aLargeBacklogOfEveryKindOfChangeArrives(Direction direction) {
+        Trial trial = trial(direction, "CREATE TABLE t (a varchar(9), b int, v int, PRIMARY KEY (a, b))");
+        String insert = "INSERT INTO t SELECT concat('k', n %% 9), n + %s, 0 FROM %s";
+        trial.source.execute(insert.formatted(0, trial.source.numbers(18_000)));
+        trial.sync();
+        trial.source.execute(
+                "DELETE FROM t WHERE b % 3 = 0",
+                "UPDATE t SET v = b WHERE b % 3 = 1",
+                "UPDATE t SET b = -b WHERE b % 3 = 2",
+                insert.formatted(50_000, trial.source.numbers(6000)));
+        trial.sync();
+    }
+
+    @FourWays
     void uniqueValuesAndKeysMaySwap(Direction direction) {
         Trial trial = trial(
                 direction,

@@ -56,6 +56,22 @@ class PostgresLogTest extends OnServers {
         trial.syncOrStop(word);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "ALTER TABLE t ALTER a TYPE int USING a * 100",
+                "DROP TABLE t; CREATE TABLE t (k int PRIMARY KEY, a int, b int, m mood); INSERT INTO t VALUES (5)"
+            })
+    void copyingAgainMendsATableThatChangedUnlogged(String change) {
+        Trial trial = streaming();
+        trial.source.execute(change, "DELETE FROM parts");
+        trial.stop();
+        trial.copyAgain("t");
+        trial.sync();
+        trial.source.execute("INSERT INTO t VALUES (6)");
+        trial.sync();
+    }
+
     @Test
     void aChangeOfSchemaStopsARunningTask() {
         Trial trial = streaming();

@@ -38,6 +38,12 @@ class ReplicaTest extends OnServers {
         String admin = source.dialect("", "postgres");
         Await.until("the replica", () -> hasTables(replica, source));
 
+        if (host != Host.MYSQL) {
+            // Neither has a log of its own that could be followed.
+            trial.set("sources[0].url", replica.url(source.name)).set("sources[0].password", replica.password());
+            assertThat(trial.refusal().toString()).containsAnyOf("replica", "standby");
+            trial.set("sources[0].url", source.url()).set("sources[0].password", primary.password());
+        }
         Database stranger = closing(new Database(host));
         assertThat(trial.set("sources[0].replica.url", stranger.url())
                         .set("sources[0].replica.password", stranger.server.password())

@@ -23,6 +23,16 @@ public enum Host {
     public synchronized ThrowawayServer server() {
         if (server == null) {
             server = kind.start(settings);
+            if (isPostgres()) {
+                // The tests log in thousands of times, and hashing the password would be much of their work.
+                Database.unchecked(() -> {
+                    server.execute(
+                            "postgres",
+                            "SET scram_iterations = 1",
+                            "ALTER ROLE dba PASSWORD '" + server.password() + "'");
+                    return null;
+                });
+            }
         }
         return server;
     }

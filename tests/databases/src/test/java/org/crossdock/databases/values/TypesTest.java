@@ -45,12 +45,14 @@ class TypesTest extends OnServers {
                 .mapToObj(i -> "(" + i + ", " + values.get(i) + ")")
                 .collect(joining(", "));
         String bag = name + "_bag";
+        // A batch of a few rows would not go through the bulk loader.
+        String padding = ", (-2, NULL)".repeat(25);
         source.execute(
                 "CREATE TABLE " + bag + " (n int, v " + sample.type() + " NULL)",
                 source.dialect("DO 0", "ALTER TABLE " + bag + " REPLICA IDENTITY FULL"),
-                "INSERT INTO " + bag + " VALUES " + rows + ", (-1, NULL)");
-        List<String> changes = new ArrayList<>(
-                List.of("UPDATE " + bag + " SET n = n + 100", "INSERT INTO " + bag + " VALUES " + rows));
+                "INSERT INTO " + bag + " VALUES " + rows + ", (-1, NULL)" + padding);
+        List<String> changes = new ArrayList<>(List.of(
+                "UPDATE " + bag + " SET n = n + 100 WHERE n > -2", "INSERT INTO " + bag + " VALUES " + rows + padding));
         if (sample.keyable()) {
             source.execute(
                     "CREATE TABLE " + name + " (n int, v " + sample.type() + " PRIMARY KEY)",
@@ -59,7 +61,7 @@ class TypesTest extends OnServers {
         } else {
             source.execute(
                     "CREATE TABLE " + name + " (n int PRIMARY KEY, v " + sample.type() + ")",
-                    "INSERT INTO " + name + " (n) SELECT n FROM " + bag);
+                    "INSERT INTO " + name + " (n) SELECT n FROM " + bag + " WHERE n > -2");
             IntStream.range(0, values.size())
                     .forEach(i -> changes.add("UPDATE " + name + " SET v = " + values.get(i) + " WHERE n = " + i));
         }

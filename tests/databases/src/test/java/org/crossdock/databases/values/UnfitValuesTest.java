@@ -120,7 +120,9 @@ class UnfitValuesTest extends OnServers {
         Trial trial = trial(
                 direction,
                 "CREATE TABLE t (k int PRIMARY KEY, odd " + type + " NULL)",
-                "INSERT INTO t VALUES (1, NULL), (5000, NULL)");
+                "INSERT INTO t VALUES (5000, NULL)");
+        // Enough rows for the bulk loader.
+        trial.source.execute("INSERT INTO t (k) SELECT n + 10 FROM " + trial.source.numbers(30));
         trial.source.execute(trial.source.dialect("SET sql_mode = 'ALLOW_INVALID_DATES'", "SELECT"));
         return trial;
     }
