@@ -2,6 +2,7 @@ package org.crossdock.ui;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Icon;
@@ -10,6 +11,7 @@ import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.kit.Theme;
 import org.crossdock.ui.runs.RunActions;
 import org.crossdock.ui.runs.Runs;
+import org.crossdock.ui.runs.Status;
 import org.crossdock.ui.tasks.TaskActions;
 import org.eclipse.swt.graphics.Image;
 import org.eclipse.swt.graphics.Point;
@@ -27,6 +29,7 @@ final class Advisor extends WorkbenchAdvisor {
     private static final Point SIZE = new Point(1440, 900);
 
     private final List<String> arguments;
+    private Map<Path, Status> statuses = Map.of();
 
     Advisor(List<String> arguments) {
         this.arguments = arguments;
@@ -62,7 +65,13 @@ final class Advisor extends WorkbenchAdvisor {
     public void postStartup() {
         Shell shell = Parts.window().getShell();
         shell.setImages(org.eclipse.jface.window.Window.getDefaultImages());
-        Services.get(Runs.class).changed().follow(shell, Parts::refreshCommands);
+        Runs runs = Services.get(Runs.class);
+        runs.changed().follow(shell, () -> {
+            if (!runs.statuses().equals(statuses)) {
+                statuses = runs.statuses();
+                Parts.refreshCommands();
+            }
+        });
         int open = arguments.indexOf("--open");
         if (open >= 0 && open + 1 < arguments.size()) {
             TaskActions.open(

@@ -197,7 +197,7 @@ public final class ConnectionDialog extends TitleAreaDialog {
         for (Finding line : lines) {
             Widgets.label(panel, "").setImage(line.icon().image());
             Widgets.label(panel, line.topic()).setFont(Fonts.bold());
-            Widgets.styled(Widgets.hint(panel, line.text()), "finding");
+            Widgets.selectable(panel, SWT.NONE, "card").setText(line.text());
         }
         Stream.of(panel.getChildren())
                 .filter(child -> child.getLayoutData() == null)

@@ -21,11 +21,7 @@ public final class Banner {
         Label icon = Widgets.styled(new Label(box, SWT.NONE), "alert");
         icon.setImage(Icon.ERROR.image());
         icon.setLayoutData(new GridData(SWT.BEGINNING, SWT.BEGINNING, false, false));
-        text = Widgets.named(
-                Widgets.styled(Widgets.wide(new StyledText(box, SWT.READ_ONLY | SWT.WRAP | SWT.V_SCROLL)), "alert"),
-                "Errors");
-        text.setAlwaysShowScrollBars(false);
-        text.setCaret(null);
+        text = Widgets.named(Widgets.selectable(box, SWT.V_SCROLL, "alert"), "Errors");
         parent.addListener(SWT.Resize, event -> fit());
         Widgets.show(box, false);
     }

@@ -1,10 +1,13 @@
 package org.crossdock.ui.kit;
 
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.eclipse.jface.layout.PixelConverter;
 import org.eclipse.swt.SWT;
+import org.eclipse.swt.accessibility.AccessibleListener;
 import org.eclipse.swt.graphics.Font;
 import org.eclipse.swt.graphics.GC;
+import org.eclipse.swt.graphics.Point;
 import org.eclipse.swt.graphics.Rectangle;
 import org.eclipse.swt.widgets.Canvas;
 import org.eclipse.swt.widgets.Composite;
@@ -12,6 +15,7 @@ import org.eclipse.swt.widgets.Control;
 
 /** A canvas that is painted whole, without flicker. */
 public final class Drawing {
+    private static final String WORDS = "words";
     private static final int TEXT_FLAGS = SWT.DRAW_TRANSPARENT;
 
     private Drawing() {}
@@ -22,7 +26,19 @@ public final class Drawing {
             event.gc.setAntialias(SWT.ON);
             painter.accept(event.gc, canvas.getClientArea());
         });
+        // Set only when needed, as a new tool tip costs GTK a round trip to the display.
+        canvas.addListener(
+                SWT.MouseHover,
+                event -> canvas.setToolTipText(Widgets.literal(Objects.toString(canvas.getData(WORDS), ""))));
+        canvas.getAccessible()
+                .addAccessibleListener(AccessibleListener.getDescriptionAdapter(
+                        event -> event.result = (String) canvas.getData(WORDS)));
         return canvas;
+    }
+
+    /** Says in words what the canvas shows, to screen readers and under the pointer. */
+    public static void describe(Canvas canvas, String words) {
+        canvas.setData(WORDS, words);
     }
 
     public static void box(GC gc, Rectangle area, Tone fill, int radius) {
@@ -33,11 +49,15 @@ public final class Drawing {
     /** Draws one line from the left of the area, in the middle of its height, cut short where it would not fit. */
     public static void text(GC gc, String text, Rectangle area) {
         String shown = text;
-        for (int length = Math.min(text.length(), 300); length > 0 && width(gc, shown) > area.width; ) {
-            length -= 1 + length / 40;
-            shown = text.substring(0, length) + "…";
+        Point extent = gc.textExtent(shown, TEXT_FLAGS);
+        while (extent.x > area.width && shown.length() > 1) {
+            int length =
+                    Math.min(shown.length() - 2, (int) ((long) shown.length() * Math.max(area.width, 0) / extent.x));
+            shown = text.substring(0, length > 0 && Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length)
+                    + "…";
+            extent = gc.textExtent(shown, TEXT_FLAGS);
         }
-        gc.drawText(shown, area.x, area.y + (area.height - gc.textExtent(shown, TEXT_FLAGS).y) / 2, TEXT_FLAGS);
+        gc.drawText(shown, area.x, area.y + (area.height - extent.y) / 2, TEXT_FLAGS);
     }
 
     public static void text(GC gc, String text, Rectangle area, Font font, Tone tone) {

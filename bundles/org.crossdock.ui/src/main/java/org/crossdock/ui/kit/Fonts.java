@@ -1,6 +1,7 @@
 package org.crossdock.ui.kit;
 
 import org.eclipse.jface.resource.FontDescriptor;
+import org.eclipse.jface.resource.FontRegistry;
 import org.eclipse.jface.resource.JFaceResources;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.graphics.Font;
@@ -30,9 +31,16 @@ public final class Fonts {
     }
 
     private static Font derived(int points, int style) {
-        return JFaceResources.getResources()
-                .create(FontDescriptor.createFrom(plain())
-                        .increaseHeight(points)
-                        .setStyle(style));
+        String key = Fonts.class.getName() + points + "/" + style;
+        FontRegistry registry = JFaceResources.getFontRegistry();
+        if (!registry.hasValueFor(key)) {
+            registry.put(
+                    key,
+                    FontDescriptor.createFrom(plain())
+                            .increaseHeight(points)
+                            .setStyle(style)
+                            .getFontData());
+        }
+        return registry.get(key);
     }
 }

@@ -139,19 +139,20 @@ public final class Grid<T> {
     /** The selection stays at its place. */
     public void setRows(List<T> replacements) {
         if (!rows.equals(replacements)) {
-            if (replacements.size() < rows.size()) {
-                // GTK asks for the data of rows that it is removing one by one.
+            List<T> before = rows;
+            rows = replacements;
+            if (rows.size() < before.size()) {
+                // All at once, as GTK asks for the data of rows that it removes one by one.
                 int[] selection = table.getSelectionIndices();
                 table.removeAll();
-                rows = replacements;
                 table.setItemCount(rows.size());
                 table.select(selection);
             } else {
-                rows = replacements;
                 table.setItemCount(rows.size());
+                table.clear(IntStream.range(0, before.size())
+                        .filter(index -> !before.get(index).equals(rows.get(index)))
+                        .toArray());
             }
-            table.clearAll();
-            table.redraw();
             whenEmpty(emptyMessage);
         }
     }

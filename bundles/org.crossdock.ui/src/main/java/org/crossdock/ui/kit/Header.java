@@ -2,15 +2,17 @@ package org.crossdock.ui.kit;
 
 import org.eclipse.jface.layout.RowLayoutFactory;
 import org.eclipse.swt.SWT;
+import org.eclipse.swt.graphics.Font;
 import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
+import org.eclipse.swt.widgets.Canvas;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
 
 /** The top of an editor: what it shows, and the buttons that act on it. */
 public final class Header {
-    private final Label title;
-    private final Label detail;
+    private final Line title;
+    private final Line detail;
     private final Composite actions;
 
     public Header(Composite parent, Icon icon) {
@@ -18,9 +20,8 @@ public final class Header {
         new Label(row, SWT.NONE).setImage(icon.image(2));
         Composite texts = Widgets.row(row, 1);
         ((GridLayout) texts.getLayout()).verticalSpacing = 0;
-        title = Widgets.named(Widgets.wide(Widgets.label(texts, "")), "Title");
-        title.setFont(Fonts.title());
-        detail = Widgets.named(Widgets.styled(Widgets.wide(Widgets.label(texts, "")), "muted"), "Detail");
+        title = new Line(texts, "Title", Fonts.title(), Tone.TEXT);
+        detail = new Line(texts, "Detail", Fonts.plain(), Tone.MUTED);
         actions = new Composite(row, SWT.NONE);
         RowLayoutFactory.fillDefaults().spacing(6).center(true).wrap(false).applyTo(actions);
     }
@@ -32,8 +33,27 @@ public final class Header {
     }
 
     public void show(String titleText, String detailText) {
-        // Both labels take the room they are given, so a new text needs no layout.
-        title.setText(Widgets.literal(titleText));
-        detail.setText(Widgets.literal(detailText));
+        title.show(titleText);
+        detail.show(detailText);
+    }
+
+    /** Unlike a label, it ends in an ellipsis where it is too long, and a new text does not lay out the window again. */
+    private static final class Line {
+        private final Canvas canvas;
+        private String text = "";
+
+        Line(Composite parent, String name, Font font, Tone tone) {
+            canvas = Drawing.canvas(parent, name, (gc, area) -> Drawing.text(gc, text, area, font, tone));
+            canvas.setFont(font);
+            Widgets.high(canvas, Drawing.lineHeight(canvas) + 2);
+        }
+
+        void show(String next) {
+            if (!next.equals(text)) {
+                text = next;
+                Drawing.describe(canvas, next);
+                canvas.redraw();
+            }
+        }
     }
 }

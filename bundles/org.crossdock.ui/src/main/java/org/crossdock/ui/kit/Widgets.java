@@ -208,6 +208,14 @@ public final class Widgets {
         return button;
     }
 
+    /** Text that looks like a label, but can be copied. */
+    public static StyledText selectable(Composite parent, int style, String cssClass) {
+        StyledText text = styled(wide(new StyledText(parent, SWT.READ_ONLY | SWT.WRAP | style)), cssClass);
+        text.setAlwaysShowScrollBars(false);
+        text.setCaret(null);
+        return text;
+    }
+
     /** Read-only text in a fixed-width face, such as SQL. */
     public static StyledText code(Composite parent, String name) {
         StyledText text = named(fill(new StyledText(parent, SWT.READ_ONLY | SWT.WRAP | SWT.V_SCROLL)), name);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.crossdock.ui.kit.Drawing;
 import org.crossdock.ui.kit.Fonts;
 import org.crossdock.ui.kit.Tone;
@@ -43,9 +44,18 @@ final class Chart {
     }
 
     void show(RunState next) {
+        // An empty chart stays as it is.
+        boolean drawn = !reader.apply(next).equals(reader.apply(state))
+                || next.isLive() != state.isLive()
+                || Stream.of(state, next)
+                        .flatMap(shown -> shown.samples().stream())
+                        .mapToDouble(value)
+                        .anyMatch(Double::isFinite);
         state = next;
-        canvas.setToolTipText(Widgets.literal(reader.apply(next).toString()));
-        canvas.redraw();
+        Drawing.describe(canvas, reader.apply(next).toString());
+        if (drawn) {
+            canvas.redraw();
+        }
     }
 
     private void paint(GC gc, Rectangle area) {

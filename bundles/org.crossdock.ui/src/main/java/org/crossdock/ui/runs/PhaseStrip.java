@@ -66,7 +66,7 @@ final class PhaseStrip {
         List<Step> next = steps(state, mode);
         if (!next.equals(steps)) {
             steps = next;
-            canvas.setToolTipText(steps.stream().map(Step::text).collect(joining(" > ")));
+            Drawing.describe(canvas, steps.stream().map(Step::text).collect(joining(" > ")));
             canvas.redraw();
         }
     }

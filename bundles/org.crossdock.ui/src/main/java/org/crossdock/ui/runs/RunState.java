@@ -11,7 +11,7 @@ import org.crossdock.ui.kit.Units;
 
 /** All that the screens show of a task at one moment. */
 public record RunState(Status status, Optional<Progress> progress, List<Sample> samples, List<Problem> problems) {
-    static final int MOST_SAMPLES = 600;
+    static final int MOST_SAMPLES = 300;
 
     /** A point of the charts. What is not known, such as the lag while nothing streams, is NaN. */
     public record Sample(Instant at, double rowsPerSecond, double lagMillis) {}

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one task as an Eclipse job, again and again, and keeps what there is to show of it. No method blocks but where it says so. */
 public final class Runner {
-    private static final long SAMPLE_MILLIS = 500;
+    private static final long SAMPLE_MILLIS = 1000;
     private static final Duration CHECKPOINT = Duration.ofSeconds(30);
     private static final int WORK = 100;
 

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.crossdock.engine.Engine;
 import org.crossdock.ui.connections.Passwords;
 import org.crossdock.ui.kit.Listeners;
@@ -28,7 +29,7 @@ public final class Runs {
                 engine, passwords, new History(Services.workspace("history")), new Journal(), new Listeners());
     }
 
-    /** Fired twice a second while a task runs. */
+    /** Fired each second while a task runs. */
     public Listeners changed() {
         return context.changed();
     }
@@ -41,6 +42,12 @@ public final class Runs {
         return runners.values().stream()
                 .filter(runner -> runner.state().status().isActive())
                 .toList();
+    }
+
+    /** Differs whenever any task has started, paused or ended. */
+    public Map<Path, Status> statuses() {
+        return runners.values().stream()
+                .collect(Collectors.toMap(Runner::file, runner -> runner.state().status()));
     }
 
     /** The tasks that were running when the workbench last ended. */

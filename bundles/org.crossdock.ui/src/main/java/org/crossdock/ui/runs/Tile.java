@@ -23,6 +23,7 @@ final class Tile {
         this.reader = reader;
         figure = reader.apply(first);
         canvas = Drawing.canvas(parent, figure.title(), this::paint);
+        Drawing.describe(canvas, figure.toString());
         Widgets.high(canvas, 4 * Drawing.lineHeight(canvas) + 8);
     }
 
@@ -33,9 +34,9 @@ final class Tile {
 
     void show(RunState state) {
         Figure next = reader.apply(state);
-        if (!next.equals(figure) || canvas.getToolTipText() == null) {
+        if (!next.equals(figure)) {
             figure = next;
-            canvas.setToolTipText(next.toString());
+            Drawing.describe(canvas, next.toString());
             canvas.redraw();
         }
     }

@@ -21,6 +21,7 @@ import org.eclipse.swt.custom.SashForm;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Label;
 
 /** The widgets of the Columns page. */
 final class ColumnsForm {
@@ -40,6 +41,7 @@ final class ColumnsForm {
     private final BoundText rename;
     private final BoundText type;
     private final Button drop;
+    private final Label caution;
     private final StyledText script;
     private Optional<ColumnMapping> edited = Optional.empty();
 
@@ -76,6 +78,9 @@ final class ColumnsForm {
         rename = new BoundText(Widgets.field(fields, "Re&name to", SWT.NONE), document, this::commit);
         type = new BoundText(Widgets.field(fields, "T&ype", SWT.NONE), document, this::commit);
         drop = Widgets.button(fields, "&Drop", SWT.CHECK, this::commit);
+        caution = Widgets.hint(
+                top,
+                "A value that the target type cannot hold exactly stops the task, which names its row and column.");
         script = Widgets.code(Widgets.side(right), "Target DDL");
         right.setWeights(64, 36);
 
@@ -153,6 +158,7 @@ final class ColumnsForm {
                         .orElse(""));
         drop.setSelection(rule.filter(ColumnRule::drop).isPresent());
         drop.setEnabled(edited.isPresent());
+        Widgets.show(caution, edited.filter(ColumnMapping::lossy).isPresent());
         Stream.of(rename, type)
                 .forEach(field -> field.control().setEnabled(edited.isPresent() && !drop.getSelection()));
     }

@@ -83,11 +83,12 @@ final class Diagram {
         if (index != lit && index < places.size()) {
             lit = index;
             canvas.setCursor(index < 0 ? null : canvas.getDisplay().getSystemCursor(SWT.CURSOR_HAND));
-            canvas.setToolTipText(
+            Drawing.describe(
+                    canvas,
                     index < 0
-                            ? null
-                            : Widgets.literal(boxes().get(index).title() + "\n"
-                                    + boxes().get(index).detail()));
+                            ? ""
+                            : boxes().get(index).title() + "\n"
+                                    + boxes().get(index).detail());
             canvas.redraw();
         }
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.ui.connections.Connections;
+import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Flow;
@@ -23,10 +24,12 @@ final class OverviewPage extends TaskPage {
 
     @Override
     void create(Composite parent) {
+        Banner banner = new Banner(parent);
         Diagram diagram = new Diagram(parent, editor()::reveal);
         Label summary = Widgets.hint(parent, "");
         Connections connections = Services.get(Connections.class);
         LiveRouting routing = new LiveRouting(parent, false, (task, routed) -> {
+            banner.show(routed.obstacles());
             diagram.show(Flow.of(task, routed, connections::describe));
             Widgets.setText(
                     summary,

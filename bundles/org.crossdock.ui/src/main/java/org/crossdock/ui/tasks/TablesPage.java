@@ -68,7 +68,7 @@ final class TablesPage extends TaskPage {
         Label summary = Widgets.named(Widgets.hint(right, ""), "Routing summary");
         LiveRouting routing = new LiveRouting(parent, true, (task, routed) -> {
             boolean valid = document().parsed().valid().isPresent();
-            banner.show(routed.problems());
+            banner.show(routed.obstacles());
             grid.whenEmpty(routed.complete() && valid ? "No table matches the patterns." : "");
             grid.setRows(valid ? routed.rows() : List.of());
             Widgets.setText(summary, valid ? routed.summary() : "The preview returns once the task has no errors.");

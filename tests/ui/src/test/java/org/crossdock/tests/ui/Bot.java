@@ -296,6 +296,6 @@ final class Bot {
         } else if (control instanceof Combo combo) {
             return combo.getText();
         }
-        return Objects.toString(control.getToolTipText(), "");
+        return Objects.toString(control.getData("words"), "");
     }
 }

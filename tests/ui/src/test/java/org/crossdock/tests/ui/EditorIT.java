@@ -130,6 +130,10 @@ class EditorIT {
             screenshot("rules");
             tab("Tables");
             row("Routing", "shop.orders\\|sales.purchases\\|route shop.orders");
+            tab("Rules");
+            type("routes[0].to", "public.customers");
+            tab("Overview");
+            figure("Errors", text -> text.startsWith("public.customers: ") && text.contains("a run is refused"));
         }
 
         private void columns() {
@@ -137,7 +141,8 @@ class EditorIT {
             select("Mapped tables", "shop.orders");
             select("Column mapping", "amount");
             type("Type", "numeric(8,1)");
-            row("Column mapping", "amount\\|decimal\\(10,4\\)\\|amount\\|numeric\\(8,1\\)\\|May lose data");
+            row("Column mapping", "amount\\|decimal\\(10,4\\)\\|amount\\|numeric\\(8,1\\)\\|May not fit");
+            shows("stops the task");
             select("Mapped tables", "shop.customers");
             select("Column mapping", "note");
             click("Drop");

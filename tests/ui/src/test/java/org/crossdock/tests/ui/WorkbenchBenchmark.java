@@ -1,5 +1,6 @@
 package org.crossdock.tests.ui;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.crossdock.tests.ui.Bot.click;
 import static org.crossdock.tests.ui.Bot.screenshot;
@@ -22,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.crossdock.servers.Product;
 import org.crossdock.servers.ServerKind;
 import org.crossdock.servers.ThrowawayServer;
@@ -97,13 +100,15 @@ class WorkbenchBenchmark {
         List<Long> stalls = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
             empty(target);
-            long start = System.nanoTime();
-            Process process = Product.command("run", task)
-                    .redirectErrorStream(true)
-                    .redirectOutput(folder.resolve("run.log").toFile())
+            Process process = Product.command("run", task, "--json")
+                    .redirectError(folder.resolve("run.log").toFile())
                     .start();
+            // Its own clock leaves out the start of the JVM, which the workbench has behind it.
+            Matcher elapsed = Pattern.compile("\"elapsedMillis\"\\s*:\\s*(\\d+)")
+                    .matcher(new String(process.getInputStream().readAllBytes(), UTF_8));
             assertThat(process.waitFor()).isZero();
-            plain.add(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+            assertThat(elapsed.find()).isTrue();
+            plain.add(Long.parseLong(elapsed.group(1)));
             // The probe keeps the UI thread busy, so the run that is timed goes without it.
             for (boolean probed : List.of(false, true)) {
                 empty(target);

@@ -53,7 +53,7 @@ public record ColumnMapping(
             return "Dropped";
         }
         if (lossy) {
-            return "May lose data";
+            return "May not fit";
         }
         return Stream.of(
                         rule.flatMap(ColumnRule::rename).map(name -> "Renamed"),

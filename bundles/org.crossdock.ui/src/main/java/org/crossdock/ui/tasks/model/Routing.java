@@ -1,9 +1,12 @@
 package org.crossdock.ui.tasks.model;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -78,6 +81,22 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
         return rows.stream().filter(row -> row.target().isPresent()).toList();
     }
 
+    /** What could not be read, and the target tables that several source tables would share. */
+    public List<Problem> obstacles() {
+        Stream<Problem> shared = taken().stream()
+                .collect(Collectors.groupingBy(
+                        row -> row.target().orElseThrow(), LinkedHashMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .filter(target -> target.getValue() > 1)
+                .map(target -> new Problem(
+                        Problem.Code.SCHEMA,
+                        target.getKey().toString(),
+                        "Several source tables would go there. This version does not merge tables, so a run is refused.",
+                        "Route each source table to a table of its own."));
+        return Stream.concat(problems.stream(), shared).toList();
+    }
+
     public String summary() {
         if (!complete) {
             return problems.isEmpty() ? "Reading the tables…" : "The tables could not all be read.";
@@ -97,6 +116,6 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
     /** Says into how many tables these go, where some share one. */
     static String merging(List<Row> taken) {
         long targets = taken.stream().map(Row::target).distinct().count();
-        return targets < taken.size() ? ", merged into " + Units.exact(targets) : "";
+        return targets < taken.size() ? ", sharing " + Units.count(targets, "target") : "";
     }
 }

@@ -143,7 +143,7 @@ class TaskModelTest {
                 .extracting(Flow.Box::title)
                 .containsExactly("shop0", "shop1", "shop2", "shop3", "12 more");
         Flow.Box route = flow.stages().get(2).boxes().get(0);
-        assertThat(route.detail()).isEqualTo("16 tables, merged into 1");
+        assertThat(route.detail()).isEqualTo("16 tables, sharing 1 target");
         assertThat(flow.lines()).filteredOn(line -> line.to().equals(route)).hasSize(Flow.MOST_BOXES);
     }
 
