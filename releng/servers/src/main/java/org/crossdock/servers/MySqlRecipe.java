@@ -15,10 +15,11 @@ record MySqlRecipe(String daemon, Path template, List<String> settings) implemen
     private static final String AS_THIS_USER = "--user=" + System.getProperty("user.name");
 
     static MySqlRecipe mysql() {
-        String daemon = Cache.conda("mysql-8.4", "mysql-server=8.4", "mysql-client=8.4")
+        String version = System.getenv().getOrDefault("CROSSDOCK_TEST_MYSQL", "8.4");
+        String daemon = Cache.conda("mysql-" + version, "mysql-server=" + version, "mysql-client=" + version)
                 .resolve("bin/mysqld")
                 .toString();
-        Path template = Cache.folder("mysql-8.4-data", data -> {
+        Path template = Cache.folder("mysql-" + version + "-data", data -> {
             Programs.run(
                     daemon,
                     "--no-defaults",

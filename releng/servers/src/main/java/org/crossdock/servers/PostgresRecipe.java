@@ -13,14 +13,17 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.tukaani.xz.XZInputStream;
 
-/** PostgreSQL 17 from the binaries on the class path. A new cluster is quick to make, and has its own system identifier. */
+/** PostgreSQL 17 from the binaries on the class path, or another installation. A new cluster is quick to make, and has its own system identifier. */
 final class PostgresRecipe implements Recipe {
     private static final String NOBODY = "65534";
 
-    private final Path installation = Cache.folder("postgresql-17.5", PostgresRecipe::unpack);
+    private final Optional<Path> given =
+            Optional.ofNullable(System.getenv("CROSSDOCK_TEST_POSTGRES")).map(Path::of);
+    private final Path installation = given.orElseGet(() -> Cache.folder("postgresql-17.5", PostgresRecipe::unpack));
 
     @Override
     public List<String> command(Path folder, int port) {
@@ -43,8 +46,10 @@ final class PostgresRecipe implements Recipe {
     @Override
     public void initialise(Path folder, String password) throws IOException {
         Path passwordFile = Files.writeString(folder.resolve("password"), password);
-        if (Programs.AS_ROOT) {
+        if (!home(folder).equals(installation)) {
             Programs.run("cp", "-RP", installation.toString(), home(folder).toString());
+        }
+        if (Programs.AS_ROOT) {
             Programs.run("chown", "-R", NOBODY + ":" + NOBODY, folder.toString());
         }
         List<String> initdb = program(
@@ -78,7 +83,7 @@ final class PostgresRecipe implements Recipe {
 
     /** PostgreSQL refuses to run as root, and nobody else can read root's cache: then it runs from a copy. */
     private Path home(Path folder) {
-        return Programs.AS_ROOT ? folder.resolve("postgresql") : installation;
+        return Programs.AS_ROOT && given.isEmpty() ? folder.resolve("postgresql") : installation;
     }
 
     private List<String> program(Path folder, String name, String... arguments) {
