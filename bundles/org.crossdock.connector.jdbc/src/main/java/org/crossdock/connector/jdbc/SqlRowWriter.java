@@ -58,6 +58,9 @@ public abstract class SqlRowWriter implements RowWriter {
     /** Returns how many rows went. */
     protected abstract long deleteCopies(TableMapping table, List<byte[]> rows);
 
+    /** Fails if letting foreign keys act on a change to the table would also let a user's trigger fire. */
+    protected abstract void requireNoTriggers(TableName table);
+
     protected abstract void setForeignKeysAct(boolean act);
 
     @Override
@@ -78,10 +81,10 @@ public abstract class SqlRowWriter implements RowWriter {
         } else if (write instanceof Write.DeleteCopies delete) {
             slices(delete.rows(), rows -> require(deleteCopies(table, rows) == rows.size(), table));
         } else if (write instanceof Write.UpdateRow update) {
-            cascading(update.cascade(), () -> update(table, update));
+            cascading(table, update.cascade(), () -> update(table, update));
         } else if (write instanceof Write.DeleteCascading delete) {
             // One by one, since the source's order is known to satisfy every constraint.
-            cascading(true, () -> delete.keys().forEach(key -> delete(table, List.of(key))));
+            cascading(table, true, () -> delete.keys().forEach(key -> delete(table, List.of(key))));
         } else if (write instanceof Write.RequireParents check) {
             requireParents(table.target().name(), check.key());
         } else {
@@ -222,8 +225,9 @@ public abstract class SqlRowWriter implements RowWriter {
         }
     }
 
-    private void cascading(boolean act, Runnable write) {
+    private void cascading(TableMapping table, boolean act, Runnable write) {
         if (act) {
+            requireNoTriggers(table.target().name());
             setForeignKeysAct(true);
         }
         write.run();

@@ -19,7 +19,7 @@ import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
-import org.crossdock.spi.schema.ValueType.Kind;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.TableMapping;
 
@@ -133,9 +133,8 @@ final class MyRowWriter extends SqlRowWriter {
                 Column column = literals.columns().get(place);
                 String name = dialect.quote(column.name());
                 literals.value(0, value.next(), place, sql.put(" AND " + name + " <=> "));
-                // Its collation may take other letters, or trailing spaces, for the same.
-                if (column.type().isText() && column.type().kind() != Kind.JSON
-                        || !column.type().labels().isEmpty()) {
+                // A collation may take other letters or trailing spaces for the same, and JSON 1.0 for 1.
+                if (column.type().isText() || !column.type().labels().isEmpty()) {
                     literals.value(
                             0,
                             value,
@@ -149,6 +148,11 @@ final class MyRowWriter extends SqlRowWriter {
             deleted += run(table, sql.put(" LIMIT 1"), List.of(row));
         }
         return deleted;
+    }
+
+    @Override
+    protected void requireNoTriggers(TableName table) {
+        // Cascades fire none in MySQL, and a target table with one of its own is refused.
     }
 
     @Override

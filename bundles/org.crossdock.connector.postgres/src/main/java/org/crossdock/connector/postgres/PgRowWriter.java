@@ -20,6 +20,7 @@ import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.TableMapping;
 import org.postgresql.PGConnection;
@@ -176,6 +177,23 @@ final class PgRowWriter extends SqlRowWriter {
                 found AS (SELECT t.tableoid AS part, t.ctid AS place, copies, row_number() OVER (PARTITION BY image) AS copy
                           FROM %s t JOIN gone ON ROW(%s)::text COLLATE "C" = image)
                 DELETE FROM %3$s t USING found WHERE t.tableoid = found.part AND t.ctid = found.place AND found.copy <= found.copies""".formatted(typed, values, rowsOf(table.target()), stored));
+    }
+
+    @Override
+    protected void requireNoTriggers(TableName table) {
+        CrossdockException.throwIfAny(session.query(
+                row -> new Problem(
+                        Problem.Code.SCHEMA,
+                        row.getString(1),
+                        "Its trigger " + row.getString(2)
+                                + " would fire while the target repeats a cascade of the source.",
+                        "Run ALTER TABLE " + row.getString(1) + " DISABLE TRIGGER " + row.getString(2)
+                                + " until the migration is over, and run the task again."),
+                """
+                WITH RECURSIVE reached(oid) AS (SELECT %s::oid UNION SELECT conrelid FROM pg_constraint JOIN reached ON confrelid = reached.oid
+                                                WHERE confdeltype NOT IN ('a', 'r') OR confupdtype NOT IN ('a', 'r'))
+                SELECT tgrelid::regclass, quote_ident(tgname) FROM pg_trigger JOIN reached ON tgrelid = reached.oid
+                WHERE NOT tgisinternal AND tgenabled = 'O'""".formatted(SQL.regclass(table))));
     }
 
     @Override
