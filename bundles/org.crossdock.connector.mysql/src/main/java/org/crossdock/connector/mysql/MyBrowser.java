@@ -12,7 +12,6 @@ import java.util.regex.Pattern;
 import org.crossdock.connector.jdbc.Pages;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Browser;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.ServerReport;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
@@ -29,13 +28,8 @@ final class MyBrowser extends SqlServer implements Browser {
     private final MyLink link;
 
     MyBrowser(MyLink link) {
-        super(link.sessions, link.control, new MyCatalog(link.control, false));
+        super(link.sessions, link.control, new MyCatalog(link.control, false), link::identity);
         this.link = link;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override

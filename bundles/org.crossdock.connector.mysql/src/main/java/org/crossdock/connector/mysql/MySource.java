@@ -6,7 +6,6 @@ import org.crossdock.connector.jdbc.Scans;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.source.ChangeLog;
 import org.crossdock.spi.source.Replication;
@@ -19,7 +18,7 @@ final class MySource extends SqlServer implements Source {
     private final MyLink link;
 
     MySource(MyLink link) {
-        super(link.sessions, link.control, new MyCatalog(link.control, false));
+        super(link.sessions, link.control, new MyCatalog(link.control, false), link::identity);
         this.link = link;
     }
 
@@ -27,11 +26,6 @@ final class MySource extends SqlServer implements Source {
         return SqlText.valueOf(SqlText.tokens(table.options()), "ENGINE")
                 .filter("InnoDB"::equalsIgnoreCase)
                 .isPresent();
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override

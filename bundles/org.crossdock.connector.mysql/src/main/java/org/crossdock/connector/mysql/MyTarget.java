@@ -3,7 +3,6 @@ package org.crossdock.connector.mysql;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.crossdock.connector.jdbc.SqlServer;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.SchemaWriter;
@@ -16,14 +15,9 @@ final class MyTarget extends SqlServer implements Target {
     private final Map<String, MyStateStore> states = new ConcurrentHashMap<>();
 
     MyTarget(MyLink link) {
-        super(link.sessions, link.control, new MyCatalog(link.control, true));
+        super(link.sessions, link.control, new MyCatalog(link.control, true), link::identity);
         this.link = link;
         control.execute(MyRowWriter.NO_GAP_LOCKS);
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override

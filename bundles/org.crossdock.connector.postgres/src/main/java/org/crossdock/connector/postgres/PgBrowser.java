@@ -8,7 +8,6 @@ import java.util.Optional;
 import org.crossdock.connector.jdbc.Pages;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Browser;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.ServerReport;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -19,13 +18,8 @@ final class PgBrowser extends SqlServer implements Browser {
     private final PgLink link;
 
     PgBrowser(PgLink link) {
-        super(link.sessions, link.control, new PgCatalog(link.control, false));
+        super(link.sessions, link.control, new PgCatalog(link.control, false), link::identity);
         this.link = link;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override

@@ -10,7 +10,6 @@ import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SessionSnapshot;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.ChangeLog;
@@ -25,13 +24,8 @@ final class PgSource extends SqlServer implements Source {
     private final PgLink link;
 
     PgSource(PgLink link) {
-        super(link.sessions, link.control, new PgCatalog(link.control, false));
+        super(link.sessions, link.control, new PgCatalog(link.control, false), link::identity);
         this.link = link;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.crossdock.connector.postgres;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.crossdock.connector.jdbc.SqlServer;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.SchemaWriter;
@@ -16,13 +15,8 @@ final class PgTarget extends SqlServer implements Target {
     private final Map<String, PgStateStore> states = new ConcurrentHashMap<>();
 
     PgTarget(PgLink link) {
-        super(link.sessions, link.control, new PgCatalog(link.control, true));
+        super(link.sessions, link.control, new PgCatalog(link.control, true), link::identity);
         this.link = link;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
     }
 
     @Override
