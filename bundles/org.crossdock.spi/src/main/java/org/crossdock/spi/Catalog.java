@@ -3,6 +3,7 @@ package org.crossdock.spi;
 import java.util.Collection;
 import java.util.List;
 import org.crossdock.spi.schema.Counter;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -17,8 +18,17 @@ public interface Catalog {
     /** Describes those of the tables that exist, with the value types in which they are read for the given engine. */
     List<Table> describe(Collection<TableName> names, String forEngine);
 
-    /** Names the views, routines and triggers of a namespace, such as "view shop.totals". */
+    /** Names the views, routines and triggers of a namespace, such as "view shop.totals", which another engine cannot take. */
     List<String> otherObjects(String namespace);
+
+    /**
+     * What these namespaces hold besides the descriptions of their tables, for a server of the same engine. What that needs
+     * from other namespaces is among it, and more may be.
+     */
+    List<SchemaObject> objects(Collection<String> namespaces);
+
+    /** The next value of each of these objects of the kind SEQUENCE. */
+    List<Counter> sequenceCounters(Collection<TableName> sequences);
 
     /** The next value of each sequence or auto-increment column of the tables. */
     List<Counter> counters(Collection<Table> tables);

@@ -6,24 +6,30 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Formula;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 
 /** What every designer does alike with another engine's table, and with clauses that all engines share. */
 public final class Porting {
+    /** The one extra of a foreign key that stands before its actions. */
+    public static final String MATCH_FULL = " MATCH FULL";
+
     private Porting() {}
 
-    /** The table in the given engine's columns, without what only its own engine understands. */
+    /** The table in the given engine's columns, without what only its own engine understands. Its checks are still to be worded. */
     public static Table port(Table table, String engine, UnaryOperator<Column> convert) {
         List<String> omissions = new ArrayList<>(table.omissions());
-        table.checks().forEach(check -> omissions.add("check " + check));
         List<Column> columns = new ArrayList<>();
         for (Column column : table.columns()) {
             Column ported = convert.apply(
@@ -43,26 +49,72 @@ public final class Porting {
         List<ForeignKey> keys = table.foreignKeys().stream()
                 .map(key -> named(key, key.name(), ""))
                 .toList();
-        return new Table(table.name(), engine, columns, indexes, keys, List.of(), "", table.comment(), omissions);
+        return new Table(
+                table.name(),
+                engine,
+                columns,
+                indexes,
+                keys,
+                table.checks(),
+                Inheritance.NONE,
+                "",
+                table.comment(),
+                omissions);
     }
 
     /** The table without the foreign keys that its new engine does not allow. */
     public static Table keepKeys(Table table, Predicate<ForeignKey> possible) {
-        List<String> omissions = new ArrayList<>(table.omissions());
-        table.foreignKeys().stream()
-                .filter(possible.negate())
-                .forEach(key -> omissions.add(
-                        "foreign key " + key.name() + ", whose columns or actions the target does not allow"));
-        return new Table(
-                table.name(),
-                table.engine(),
-                table.columns(),
-                table.indexes(),
-                table.foreignKeys().stream().filter(possible).toList(),
-                table.checks(),
-                table.options(),
-                table.comment(),
-                omissions);
+        return table.moved(
+                        table.name(),
+                        table.foreignKeys().stream().filter(possible).toList())
+                .omitting(table.foreignKeys().stream()
+                        .filter(possible.negate())
+                        .map(key ->
+                                "foreign key " + key.name() + ", whose columns or actions the target does not allow"));
+    }
+
+    /** The table with those of its checks that can be said in its new engine, in the given words. */
+    public static Table keepChecks(
+            Table table, Predicate<Formula> possible, BiFunction<String, Formula, String> clause) {
+        List<Check> kept = new ArrayList<>();
+        List<String> omissions = new ArrayList<>();
+        for (Check check : table.checks()) {
+            check.formula()
+                    .filter(possible)
+                    .ifPresentOrElse(
+                            formula -> kept.add(
+                                    new Check(check.name(), clause.apply(check.name(), formula), check.formula())),
+                            () -> omissions.add(
+                                    "check " + check.name() + ", which the target cannot have with the same meaning"));
+        }
+        return table.withChecks(kept).omitting(omissions.stream());
+    }
+
+    /**
+     * A check's clause.
+     *
+     * @param widening what follows an operand so that no arithmetic on it overflows
+     */
+    public static String check(Dialect dialect, String name, Formula formula, String widening) {
+        return "CONSTRAINT " + dialect.quote(name) + " CHECK (" + sql(dialect, formula, widening) + ")";
+    }
+
+    private static String sql(Dialect dialect, Formula formula, String widening) {
+        List<String> operands = formula.operands().stream()
+                .map(operand -> sql(dialect, operand, widening))
+                .toList();
+        String text = formula.text();
+        return switch (formula.form()) {
+            case COLUMN -> dialect.quote(text);
+            case PLAIN -> text;
+            case QUOTED -> dialect.literal(text);
+            case PREFIX -> "(" + text + " " + operands.get(0) + ")";
+            case POSTFIX -> "(" + operands.get(0) + " " + text + ")";
+            case INFIX -> "(" + String.join(" " + text + " ", operands) + ")";
+            case ARITHMETIC -> "(" + String.join(widening + " " + text + " ", operands) + ")";
+            case IN -> "(" + operands.get(0) + " IN (" + String.join(", ", operands.subList(1, operands.size())) + "))";
+            case FUNCTION -> text + "(" + operands.get(0) + ")";
+        };
     }
 
     public static ForeignKey named(ForeignKey key, String name, String extras) {
@@ -78,9 +130,12 @@ public final class Porting {
     }
 
     public static String foreignKey(Dialect dialect, ForeignKey key) {
+        String match = key.extras().startsWith(MATCH_FULL) ? MATCH_FULL : "";
         return "CONSTRAINT " + dialect.quote(key.name()) + " FOREIGN KEY (" + dialect.quote(key.columns())
                 + ") REFERENCES " + dialect.quote(key.parent()) + " (" + dialect.quote(key.parentColumns()) + ")"
-                + action(" ON DELETE ", key.onDelete()) + action(" ON UPDATE ", key.onUpdate()) + key.extras();
+                + match
+                + action(" ON UPDATE ", key.onUpdate()) + action(" ON DELETE ", key.onDelete())
+                + key.extras().substring(match.length());
     }
 
     private static String action(String event, ForeignKey.Action action) {

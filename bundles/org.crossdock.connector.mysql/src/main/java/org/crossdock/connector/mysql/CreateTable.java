@@ -1,5 +1,7 @@
 package org.crossdock.connector.mysql;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,11 +9,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.crossdock.connector.jdbc.CheckReader;
 import org.crossdock.connector.mysql.SqlText.Token;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Formula;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -44,6 +51,7 @@ final class CreateTable {
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
+                Inheritance.NONE,
                 sql.substring(options.get(0).end()).replaceFirst(" AUTO_INCREMENT=\\d+", ""),
                 SqlText.valueOf(options, "COMMENT").orElse(""),
                 new ArrayList<>());
@@ -72,13 +80,49 @@ final class CreateTable {
     private void add(List<Token> item, String clause) {
         if (item.get(0).kind() == SqlText.Kind.NAME) {
             table.columns().add(column(item, item.get(0).start() + clause.length()));
+            // MariaDB shows a column's check with the column, and names it after it.
+            if (!sameEngine && SqlText.after(item, "CHECK").isPresent()) {
+                table.checks().add(check(item.get(0).text(), item, clause));
+            }
         } else if (SqlText.after(item, "FOREIGN", "KEY").isPresent()) {
             table.foreignKeys().add(foreignKey(item));
         } else if (SqlText.after(item, "KEY").isPresent()) {
             table.indexes().add(index(item, clause));
         } else {
-            table.checks().add(clause);
+            table.checks().add(check(item.get(1).text(), item, clause));
         }
+    }
+
+    private Check check(String checkName, List<Token> item, String clause) {
+        Optional<Formula> formula = SqlText.after(item, "CHECK").stream()
+                .mapToObj(at ->
+                        clause.substring(item.get(at).start() - item.get(0).start()))
+                // The server does not always show other letters as they were given.
+                .filter(condition -> !sameEngine
+                        && item.stream()
+                                .noneMatch(token -> token.kind() == SqlText.Kind.STRING
+                                        && !US_ASCII.newEncoder().canEncode(token.text())))
+                .flatMap(condition -> CheckReader.read(
+                        condition, table.columns().stream().collect(Collectors.toMap(Column::name, this::sort)), true)
+                        .stream())
+                .findFirst();
+        return new Check(checkName, clause, formula);
+    }
+
+    /** A year takes a number of two digits for one of four, and other character sets have other lengths in bytes. */
+    private CheckReader.Sort sort(Column column) {
+        if (column.declaration().startsWith("year") || MyTypes.charset(column).isPresent()) {
+            return CheckReader.Sort.OPAQUE;
+        }
+        List<Token> extras = SqlText.tokens(column.extras());
+        String collation = SqlText.valueOf(extras, "COLLATE")
+                .or(() -> SqlText.valueOf(extras, "CHARACTER", "SET"))
+                .or(() -> SqlText.valueOf(options, "COLLATE"))
+                .orElse("");
+        return CheckReader.Sort.of(
+                column.type(),
+                collation.matches(".*_(0900|nopad)_bin")
+                        && column.type().labels().isEmpty());
     }
 
     private Column column(List<Token> item, int end) {

@@ -5,7 +5,6 @@ import static org.crossdock.connector.mysql.MyDialect.SQL;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -17,6 +16,7 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -50,9 +50,8 @@ record MyCatalog(Session session, boolean ofTarget) implements Catalog {
                 .flatMap(name -> definition(name)
                         .map(sql -> CreateTable.parse(name, sql, forEngine.equals(MysqlConnector.ENGINE), ofTarget))
                         .stream())
-                .map(table -> table.withColumns(table.columns().stream()
-                        .map(new HiddenLabels(session, table.name())::reveal)
-                        .toList()))
+                .map(table -> new HiddenLabels(session, table.name())
+                        .reveal(table, !ofTarget && forEngine.equals(MysqlConnector.ENGINE)))
                 .toList();
     }
 
@@ -81,13 +80,23 @@ record MyCatalog(Session session, boolean ofTarget) implements Catalog {
 
     @Override
     public List<String> otherObjects(String namespace) {
-        return session.query(
-                row -> row.getString(1).toLowerCase(Locale.ROOT) + " " + namespace + "." + row.getString(2),
-                """
-                SELECT CAST(table_type AS CHAR), CAST(table_name AS CHAR) FROM information_schema.tables WHERE table_schema = %1$s AND table_type IN ('VIEW', 'SEQUENCE')
-                UNION ALL SELECT CAST(routine_type AS CHAR), CAST(routine_name AS CHAR) FROM information_schema.routines WHERE routine_schema = %1$s
-                UNION ALL SELECT 'trigger', CAST(trigger_name AS CHAR) FROM information_schema.triggers WHERE trigger_schema = %1$s
-                UNION ALL SELECT 'event', CAST(event_name AS CHAR) FROM information_schema.events WHERE event_schema = %1$s""".formatted(SQL.literal(namespace)));
+        return MyObjects.list(session, namespace).stream()
+                .map(entry -> entry.noun() + " " + entry.name())
+                .toList();
+    }
+
+    @Override
+    public List<SchemaObject> objects(Collection<String> namespaces) {
+        return new MyObjects(session).read(namespaces);
+    }
+
+    /** MariaDB tells only where its cache of values ends. */
+    @Override
+    public List<Counter> sequenceCounters(Collection<TableName> sequences) {
+        return sequences.stream()
+                .map(name -> new Counter(
+                        name, "", Long.parseLong(session.text("SELECT next_not_cached_value FROM " + SQL.quote(name)))))
+                .toList();
     }
 
     @Override

@@ -3,13 +3,14 @@ package org.crossdock.connector.mysql;
 import static java.util.stream.Collectors.joining;
 import static org.crossdock.connector.mysql.MyDialect.SQL;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Porting;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
@@ -38,7 +39,7 @@ record MyDdl(String collation) {
                         table.indexes().stream()
                                 .filter(index -> isEarly(table, index))
                                 .map(MyDdl::index),
-                        table.checks().stream())
+                        table.checks().stream().map(Check::definition))
                 .flatMap(clauses -> clauses)
                 .collect(joining(
                         ",\n  ", "CREATE TABLE IF NOT EXISTS " + SQL.quote(table.name()) + " (\n  ", "\n)" + options));
@@ -98,7 +99,7 @@ record MyDdl(String collation) {
         Map<String, List<Index>> passes = indexes.stream()
                 .collect(Collectors.groupingBy(
                         index -> index.definition().startsWith("FULLTEXT") ? index.name() : "",
-                        TreeMap::new,
+                        LinkedHashMap::new,
                         Collectors.toList()));
         return passes.values().stream()
                 .map(pass -> alter(table, pass.stream().map(MyDdl::index)))

@@ -19,8 +19,10 @@ import org.crossdock.connector.jdbc.Porting;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -46,7 +48,8 @@ record MyDesigner(MyLink link) implements TableDesigner {
         // The names of foreign keys are unique within a database, and those of indexes within a table.
         Names names = new Names(MyDialect.NAME_LENGTH);
         return tables.stream()
-                .map(table -> table.engine().equals(engine()) ? transactional(table) : ported(table, byName))
+                .map(table ->
+                        table.engine().equals(engine()) ? transactional(table) : checked(ported(table, byName), names))
                 .map(table -> table.moved(
                         table.name(),
                         table.foreignKeys().stream()
@@ -65,20 +68,29 @@ record MyDesigner(MyLink link) implements TableDesigner {
         if (MySource.isTransactional(table)) {
             return table;
         }
-        List<String> omissions = new ArrayList<>(table.omissions());
-        omissions.add("its storage engine; the target table is InnoDB");
-        return new Table(
-                table.name(),
-                table.engine(),
-                table.columns(),
-                table.indexes(),
-                table.foreignKeys(),
-                table.checks(),
-                table.options()
+        return table.withOptions(table.options()
                         .replaceFirst("ENGINE=\\w+", "ENGINE=InnoDB")
-                        .replaceAll(" (ROW_FORMAT=FIXED|PAGE_CHECKSUM=\\d|TRANSACTIONAL=\\d)", ""),
-                table.comment(),
-                omissions);
+                        .replaceAll(" (ROW_FORMAT=FIXED|PAGE_CHECKSUM=\\d|TRANSACTIONAL=\\d)", ""))
+                .omitting(Stream.of("its storage engine; the target table is InnoDB"));
+    }
+
+    /** A check's name is unique within its database. */
+    private static Table checked(Table table, Names names) {
+        // MySQL lets no check name a column that the server itself fills or changes.
+        Set<String> barred = Stream.concat(
+                        table.columns().stream()
+                                .filter(column -> column.filler() instanceof Filler.Serial)
+                                .map(Column::name),
+                        table.foreignKeys().stream()
+                                .filter(key -> key.onUpdate().changesChildren()
+                                        || key.onDelete() == ForeignKey.Action.SET_NULL)
+                                .flatMap(key -> key.columns().stream()))
+                .collect(Collectors.toSet());
+        return Porting.keepChecks(
+                table,
+                formula -> formula.columns().noneMatch(barred::contains),
+                (name, formula) -> Porting.check(
+                        SQL, names.claim(table.name().namespace(), table.name().name(), name), formula, ""));
     }
 
     private Table ported(Table source, Map<TableName, Table> all) {
@@ -119,6 +131,24 @@ record MyDesigner(MyLink link) implements TableDesigner {
                         MyDdl.addForeignKeys(table, table.foreignKeys()))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    @Override
+    public String relocate(String sql, Map<TableName, TableName> moves) {
+        return SqlText.rewritten(
+                sql, named -> Optional.ofNullable(moves.get(named.name())).map(SQL::quote));
+    }
+
+    @Override
+    public Optional<String> obstacle(SchemaObject object) {
+        return object.kind() == SchemaObject.Kind.SEQUENCE && !link.isMariaDb()
+                ? Optional.of("which only MariaDB can have")
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean silencesTriggers() {
+        return false;
     }
 
     @Override

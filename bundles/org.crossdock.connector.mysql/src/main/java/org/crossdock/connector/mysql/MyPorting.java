@@ -48,7 +48,7 @@ final class MyPorting {
 
     static Table port(Table table, boolean hasJson) {
         Table ported = Porting.port(table, MysqlConnector.ENGINE, new MyPorting(table, hasJson)::column);
-        List<String> omissions = new ArrayList<>(ported.omissions());
+        List<String> omissions = new ArrayList<>();
         List<Index> indexes = new ArrayList<>();
         for (Index index : ported.indexes()) {
             if (ported.columns().stream()
@@ -59,16 +59,7 @@ final class MyPorting {
                 indexes.add(index);
             }
         }
-        return new Table(
-                ported.name(),
-                ported.engine(),
-                ported.columns(),
-                indexes,
-                ported.foreignKeys(),
-                List.of(),
-                "",
-                ported.comment(),
-                omissions);
+        return ported.withIndexes(indexes).omitting(omissions.stream());
     }
 
     /** The index under its final name, on the start of each column that is too long for it. */

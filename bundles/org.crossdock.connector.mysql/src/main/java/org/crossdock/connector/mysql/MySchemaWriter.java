@@ -3,15 +3,24 @@ package org.crossdock.connector.mysql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.crossdock.connector.mysql.MyDialect.SQL;
 
+import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
+import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.SchemaWriter;
 
 /** Creates tables with their keys, and adds the other indexes after the load. */
@@ -19,11 +28,19 @@ final class MySchemaWriter implements SchemaWriter {
     private static final int NO_SUCH_INDEX = 1091;
     private static final int NEEDED_BY_FOREIGN_KEY = 1553;
 
+    private static final int NO_SUCH_DEFINER = 1449;
+    private static final int EVENT_IN_THE_PAST = 1588;
+
+    /** A database, a view or a sequence, a routine, a trigger or an event exists. */
+    private static final Set<Integer> DUPLICATE = Set.of(1007, 1050, 1304, 1359, 1537);
+
+    private final MyLink link;
     private final Session session;
     private final MyCatalog catalog;
     private final MyDdl ddl;
 
     MySchemaWriter(MyLink link) {
+        this.link = link;
         session = link.open();
         catalog = new MyCatalog(session, true);
         ddl = MyDdl.of(link);
@@ -34,14 +51,63 @@ final class MySchemaWriter implements SchemaWriter {
 
     @Override
     public void create(List<Table> tables) {
+        createDatabases(tables.stream().map(Table::name));
+        tables.forEach(table -> session.execute(ddl.create(table)));
+    }
+
+    private void createDatabases(Stream<TableName> contents) {
         List<String> existing = catalog.namespaces();
-        tables.stream()
-                .map(table -> table.name().namespace())
+        contents.map(TableName::namespace)
                 .distinct()
                 .filter(database -> !existing.contains(database))
                 .forEach(database -> session.execute(
                         "CREATE DATABASE IF NOT EXISTS " + SQL.quote(database) + " CHARACTER SET utf8mb4"));
-        tables.forEach(table -> session.execute(ddl.create(table)));
+    }
+
+    @Override
+    public Map<SchemaObject.Id, String> define(List<SchemaObject> objects, Consumer<String> notes) {
+        Map<SchemaObject.Id, String> refusals = new HashMap<>();
+        // Each object brings settings of its own, which must not stay with the session that makes tables.
+        try (Session maker = link.open()) {
+            for (SchemaObject object : objects) {
+                try {
+                    make(object, maker, notes);
+                } catch (CrossdockException failure) {
+                    SQLException error = Session.origin(failure)
+                            .filter(origin -> !failure.problems().get(0).retriable())
+                            .orElseThrow(() -> failure);
+                    // The name of a trigger may be taken by one of another table.
+                    if (!DUPLICATE.contains(error.getErrorCode())
+                            || object.owner().isPresent() && !hasTrigger(object.id())) {
+                        refusals.put(object.id(), Sessions.sentence(error));
+                    }
+                }
+            }
+        }
+        return refusals;
+    }
+
+    private void make(SchemaObject object, Session maker, Consumer<String> notes) {
+        String database = SQL.quote(object.id().name().namespace());
+        if (object.kind() == SchemaObject.Kind.NAMESPACE) {
+            maker.execute("CREATE DATABASE " + database + object.statements().get(0));
+            return;
+        }
+        createDatabases(Stream.of(object.id().name()));
+        maker.execute("SET character_set_client = utf8mb4");
+        maker.execute("USE " + database);
+        object.statements().forEach(maker::execute);
+        maker.query(row -> Map.entry(row.getInt(2), row.getString(3)), "SHOW WARNINGS").stream()
+                .filter(warning -> warning.getKey() == NO_SUCH_DEFINER || warning.getKey() == EVENT_IN_THE_PAST)
+                .forEach(warning -> notes.accept("The target warns of " + object.label() + ": " + warning.getValue()));
+    }
+
+    private boolean hasTrigger(SchemaObject.Id id) {
+        return MyObjects.list(session, id.name().namespace())
+                .contains(new MyObjects.Entry(
+                        "trigger",
+                        new TableName(id.name().namespace(), id.detail()),
+                        id.name().name()));
     }
 
     @Override
@@ -105,6 +171,10 @@ final class MySchemaWriter implements SchemaWriter {
     @Override
     public void advance(List<Counter> counters) {
         for (Counter counter : counters) {
+            if (counter.column().isEmpty()) {
+                advanceSequence(counter);
+                continue;
+            }
             boolean counts = catalog.describe(List.of(counter.table()), MysqlConnector.ENGINE).stream()
                     .flatMap(table -> table.columns().stream())
                     .anyMatch(column ->
@@ -112,6 +182,14 @@ final class MySchemaWriter implements SchemaWriter {
             if (counts && catalog.nextId(counter.table()) < counter.next()) {
                 session.execute("ALTER TABLE " + SQL.quote(counter.table()) + " AUTO_INCREMENT = " + counter.next());
             }
+        }
+    }
+
+    /** The server itself never moves a sequence back. */
+    private void advanceSequence(Counter counter) {
+        if (MyObjects.list(session, counter.table().namespace())
+                .contains(new MyObjects.Entry("sequence", counter.table(), ""))) {
+            session.execute("DO SETVAL(" + SQL.quote(counter.table()) + ", " + counter.next() + ", 0)");
         }
     }
 

@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.crossdock.spi.schema.TableName;
 
 /** Cuts MySQL's SQL into tokens. Comments go, but for what stands in those that the server runs. */
@@ -38,6 +40,9 @@ final class SqlText {
             return kind == Kind.WORD || kind == Kind.NAME;
         }
     }
+
+    /** A name with its database, and where it stands. */
+    record Qualified(TableName name, int start, int end) {}
 
     private SqlText() {}
 
@@ -130,5 +135,32 @@ final class SqlText {
         return at + 2 < tokens.size() && tokens.get(at + 1).is(".")
                 ? new TableName(tokens.get(at).text(), tokens.get(at + 2).text())
                 : new TableName(database, tokens.get(at).text());
+    }
+
+    /** The first two parts of each name that has several. */
+    static List<Qualified> qualified(String sql) {
+        List<Token> tokens = tokens(sql);
+        return IntStream.range(0, tokens.size() - 2)
+                .filter(i -> tokens.get(i).isIdentifier()
+                        && tokens.get(i + 1).is(".")
+                        && tokens.get(i + 2).isIdentifier()
+                        && (i == 0 || !tokens.get(i - 1).is(".")))
+                .mapToObj(i -> new Qualified(
+                        tableAt(tokens, i, ""),
+                        tokens.get(i).start(),
+                        tokens.get(i + 2).end()))
+                .toList();
+    }
+
+    /** The text with something else in place of those qualified names for which the function has it. */
+    static String rewritten(String sql, Function<Qualified, Optional<String>> replacement) {
+        StringBuilder text = new StringBuilder();
+        int copied = 0;
+        for (Qualified named : qualified(sql)) {
+            text.append(sql, copied, named.start())
+                    .append(replacement.apply(named).orElse(sql.substring(named.start(), named.end())));
+            copied = named.end();
+        }
+        return text.append(sql, copied, sql.length()).toString();
     }
 }

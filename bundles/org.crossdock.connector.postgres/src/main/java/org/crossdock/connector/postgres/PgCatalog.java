@@ -1,20 +1,27 @@
 package org.crossdock.connector.postgres;
 
+import static java.util.stream.Collectors.joining;
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
 import org.crossdock.spi.Catalog;
 import org.crossdock.spi.schema.Counter;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 
 /** Lists what a PostgreSQL database holds. A partitioned table counts as one. */
 record PgCatalog(Session session, boolean ofTarget) implements Catalog {
+    private static final int BATCH = 50;
+
     static boolean isPartitioned(Table table) {
         return table.options().startsWith("PARTITION BY");
     }
@@ -69,31 +76,75 @@ record PgCatalog(Session session, boolean ofTarget) implements Catalog {
     }
 
     @Override
+    public List<SchemaObject> objects(Collection<String> namespaces) {
+        return PgObjects.read(session, namespaces);
+    }
+
+    @Override
     public List<Counter> counters(Collection<Table> tables) {
+        return read(sequences(session, tables.stream().map(Table::name).toList()));
+    }
+
+    @Override
+    public List<Counter> sequenceCounters(Collection<TableName> sequences) {
+        return read(standing(session, sequences));
+    }
+
+    private List<Counter> read(List<Sequence> sequences) {
         List<Counter> counters = new ArrayList<>();
-        for (Sequence sequence :
-                sequences(session, tables.stream().map(Table::name).toList())) {
-            counters.add(new Counter(
-                    sequence.table(),
-                    sequence.column(),
-                    Long.parseLong(session.text("SELECT least(last_value::numeric + is_called::int, " + Long.MAX_VALUE
-                            + ") FROM " + sequence.name()))));
+        for (List<Sequence> batch : batches(sequences)) {
+            counters.addAll(session.query(
+                    row -> new Counter(
+                            batch.get(row.getInt(1)).table(),
+                            batch.get(row.getInt(1)).column(),
+                            row.getLong(2)),
+                    IntStream.range(0, batch.size())
+                            .mapToObj(i -> "SELECT " + i + ", greatest(" + Long.MIN_VALUE + ", least(" + Long.MAX_VALUE
+                                    + ", " + batch.get(i).next() + ")) FROM "
+                                    + batch.get(i).name())
+                            .collect(joining(" UNION ALL "))));
         }
         return counters;
     }
 
-    /** The sequence that fills a column, under its quoted name. */
-    record Sequence(TableName table, String column, String name, boolean readable) {}
+    /** Each relation in a transaction takes locks, of which the server has only so many. */
+    static <T> List<List<T>> batches(List<T> all) {
+        return IntStream.iterate(0, first -> first < all.size(), first -> first + BATCH)
+                .mapToObj(first -> all.subList(first, Math.min(all.size(), first + BATCH)))
+                .toList();
+    }
+
+    /**
+     * The sequence that fills a column, under its quoted name.
+     *
+     * @param direction 1, or -1 if it counts down
+     */
+    record Sequence(TableName table, String column, String name, boolean readable, int direction) {
+        private static Sequence of(ResultSet row) throws SQLException {
+            return new Sequence(
+                    new TableName(row.getString(1), row.getString(2)),
+                    row.getString(3),
+                    row.getString(4),
+                    row.getBoolean(5),
+                    row.getInt(6));
+        }
+
+        /** The nearest value that it has not given, from its own row. */
+        String next() {
+            return "(last_value::numeric + is_called::int * " + direction + ")";
+        }
+    }
+
+    /** Those of the names that are sequences. */
+    static List<Sequence> standing(Session session, Collection<TableName> names) {
+        return session.query(Sequence::of, """
+                SELECT nspname, relname, '', seqrelid::regclass, true, sign(seqincrement)::int FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid
+                JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid IN %s""".formatted(SQL.oids(names)));
+    }
 
     static List<Sequence> sequences(Session session, Collection<TableName> tables) {
-        return session.query(
-                row -> new Sequence(
-                        new TableName(row.getString(1), row.getString(2)),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getBoolean(5)),
-                """
-                SELECT n.nspname, c.relname, a.attname, s.seqrelid::regclass, has_sequence_privilege(s.seqrelid, 'SELECT')
+        return session.query(Sequence::of, """
+                SELECT n.nspname, c.relname, a.attname, s.seqrelid::regclass, has_sequence_privilege(s.seqrelid, 'SELECT'), sign(seqincrement)::int
                 FROM (SELECT refobjid, refobjsubid, objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'i'
                       UNION SELECT adrelid, adnum, refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
                 ) u(relation, attnum, sequence)

@@ -7,12 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.Porting;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 
@@ -50,10 +51,29 @@ final class PgDdl {
         List<String> statements = new ArrayList<>();
         List<Column> serials =
                 table.columns().stream().filter(PgDdl::needsSequence).toList();
-        serials.forEach(column -> statements.add("CREATE SEQUENCE IF NOT EXISTS " + sequence(table, column)));
+        for (Column column : serials) {
+            Filler.Serial serial = (Filler.Serial) column.filler();
+            statements.add(("CREATE SEQUENCE IF NOT EXISTS " + sequence(table, column)
+                            + (serial.declaration().isEmpty() ? " " : " AS " + serial.declaration() + " ")
+                            + serial.options())
+                    .strip());
+        }
+        Inheritance inheritance = table.inheritance();
+        String options = inheritance.parents().isEmpty()
+                ? table.options()
+                : inheritance.parents().stream().map(SQL::quote).collect(joining(", ", "INHERITS (", ")"));
         statements.add(Stream.concat(
-                        table.columns().stream().map(column -> column(table, column)), table.checks().stream())
-                .collect(joining(",\n  ", "CREATE TABLE IF NOT EXISTS " + name + " (\n  ", "\n)")));
+                        table.columns().stream()
+                                .filter(column -> !inheritance.columns().contains(column.name()))
+                                .map(column -> column(table, column)),
+                        table.checks().stream()
+                                .filter(check -> !inheritance.checks().contains(check.name()))
+                                .map(Check::definition))
+                .collect(joining(",\n  ", "CREATE TABLE IF NOT EXISTS " + name + " (\n  ", "\n) " + options))
+                .strip());
+        if (!inheritance.parents().isEmpty()) {
+            statements.addAll(overrides(table));
+        }
         serials.forEach(column -> statements.add(
                 "ALTER SEQUENCE " + sequence(table, column) + " OWNED BY " + name + "." + SQL.quote(column.name())));
         if (!table.comment().isEmpty()) {
@@ -66,36 +86,60 @@ final class PgDdl {
         return statements;
     }
 
-    private static String column(Table table, Column column) {
-        String filler = "";
-        if (column.filler() instanceof Filler.Constant constant) {
-            filler = " DEFAULT " + SQL.literal(constant.text());
-        } else if (column.filler() instanceof Filler.Now) {
-            filler = " DEFAULT CURRENT_TIMESTAMP";
-        } else if (column.filler() instanceof Filler.Expression expression) {
-            filler = " DEFAULT " + expression.sql();
-        } else if (column.filler() instanceof Filler.Computed computed) {
-            filler = " " + computed.sql();
-        } else if (needsSequence(column)) {
-            filler = " DEFAULT nextval(" + SQL.literal(sequence(table, column)) + ")";
+    /** A column has its parent's default and NOT NULL until it is told otherwise. */
+    private static List<String> overrides(Table table) {
+        List<String> statements = new ArrayList<>();
+        for (Column column : table.columns()) {
+            String alter = "ALTER TABLE ONLY " + SQL.quote(table.name()) + " ALTER " + SQL.quote(column.name());
+            if (!(column.filler() instanceof Filler.Computed) && !isIdentity(column)) {
+                statements.add(alter
+                        + (column.filler() instanceof Filler.None ? " DROP DEFAULT" : " SET" + filler(table, column)));
+            }
+            if (!column.nullable() && table.inheritance().columns().contains(column.name())) {
+                statements.add(alter + " SET NOT NULL");
+            }
         }
-        return SQL.quote(column.name()) + " " + column.declaration() + column.extras() + filler
+        return statements;
+    }
+
+    private static String column(Table table, Column column) {
+        return SQL.quote(column.name()) + " " + column.declaration() + column.extras() + filler(table, column)
                 + (column.nullable() ? "" : " NOT NULL");
     }
 
+    private static String filler(Table table, Column column) {
+        if (column.filler() instanceof Filler.Constant constant) {
+            return " DEFAULT " + SQL.literal(constant.text());
+        } else if (column.filler() instanceof Filler.Now) {
+            return " DEFAULT CURRENT_TIMESTAMP";
+        } else if (column.filler() instanceof Filler.Expression expression) {
+            return " DEFAULT " + expression.sql();
+        } else if (column.filler() instanceof Filler.Computed computed) {
+            return " " + computed.sql();
+        } else if (column.filler() instanceof Filler.Serial serial) {
+            return isIdentity(column)
+                    ? " (SEQUENCE NAME " + sequence(table, column) + " " + serial.options() + ")"
+                    : " DEFAULT nextval(" + SQL.literal(sequence(table, column)) + ")";
+        }
+        return "";
+    }
+
+    private static boolean isIdentity(Column column) {
+        return column.extras().endsWith("IDENTITY");
+    }
+
     private static boolean needsSequence(Column column) {
-        return column.filler() instanceof Filler.Serial && !column.extras().endsWith("IDENTITY");
+        return column.filler() instanceof Filler.Serial && !isIdentity(column);
     }
 
     private static String sequence(Table table, Column column) {
-        return SQL.quote(new TableName(
-                table.name().namespace(),
-                Names.fit(table.name().name() + "_" + column.name() + "_seq", PgDialect.NAME_BYTES)));
+        return SQL.quote(new TableName(table.name().namespace(), ((Filler.Serial) column.filler()).sequence()));
     }
 
     /** Whether {@link #index} first builds the index, which can overlap with others, and then makes it the primary key. */
-    static boolean isAttached(Index index) {
+    static boolean isAttached(Table table, Index index) {
         return index.kind() == Index.Kind.PRIMARY
+                && !PgCatalog.isPartitioned(table)
                 && (index.definition().isEmpty() || index.definition().matches("PRIMARY KEY \\([^()]*\\)"));
     }
 
@@ -103,12 +147,13 @@ final class PgDdl {
         String alter = "ALTER TABLE " + SQL.quote(table.name()) + " ADD CONSTRAINT " + SQL.quote(index.name()) + " ";
         String create = "CREATE " + (index.kind() == Index.Kind.PLAIN ? "" : "UNIQUE ") + "INDEX IF NOT EXISTS "
                 + SQL.quote(index.name()) + " ON " + SQL.quote(table.name()) + " ";
-        if (isAttached(index)) {
+        if (isAttached(table, index)) {
             return List.of(
                     create + Porting.parts(SQL, index), alter + "PRIMARY KEY USING INDEX " + SQL.quote(index.name()));
         }
         if (index.definition().isEmpty()) {
-            return List.of(create + Porting.parts(SQL, index));
+            return List.of(
+                    (index.kind() == Index.Kind.PRIMARY ? alter + "PRIMARY KEY " : create) + Porting.parts(SQL, index));
         }
         return List.of((index.definition().startsWith("USING ") ? create : alter) + index.definition());
     }

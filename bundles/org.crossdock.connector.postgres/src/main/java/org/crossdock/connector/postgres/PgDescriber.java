@@ -8,17 +8,26 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.crossdock.connector.jdbc.CheckReader;
+import org.crossdock.connector.jdbc.Porting;
 import org.crossdock.connector.jdbc.Session;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Formula;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -31,9 +40,28 @@ final class PgDescriber {
     private static final Pattern CONSTANT =
             Pattern.compile("'((?:[^']|'')*+)'::[\\w .\"]+|(\\d+(?:\\.\\d+)?|true|false)");
 
-    /** Whether a catalog row needs a function or the like that a new database would lack. */
+    /** Whether a catalog row needs a routine or the like. Between PostgreSQL servers, {@link PgObjects} then carries it. */
     private static final String NEEDS_CODE =
             "EXISTS (SELECT FROM pg_depend WHERE classid = '%s'::regclass AND objid = %s AND refclassid IN ('pg_proc'::regclass, 'pg_operator'::regclass, 'pg_opclass'::regclass, 'pg_ts_config'::regclass))";
+
+    static final String INDEX_NEEDS_CODE = NEEDS_CODE.formatted("pg_class", "i.indexrelid");
+    static final String CHECK_NEEDS_CODE = NEEDS_CODE.formatted("pg_constraint", "k.oid");
+    static final String DEFAULT_NEEDS_CODE = "(" + NEEDS_CODE.formatted("pg_attrdef", "d.oid")
+            + " OR EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND refclassid = 'pg_class'::regclass AND refobjid <> d.adrelid))";
+
+    /** The sequences that belong to a table's column and simply fill it. */
+    static final String SERIAL_SEQUENCES = """
+            SELECT objid AS sequence, refobjid AS relation, refobjsubid AS attnum, deptype = 'i' AS identity
+            FROM pg_depend JOIN pg_sequence ON classid = 'pg_class'::regclass AND objid = seqrelid JOIN pg_class o ON o.oid = refobjid
+            LEFT JOIN pg_attrdef ON adrelid = refobjid AND adnum = refobjsubid
+            WHERE refclassid = classid AND (deptype = 'i' OR deptype = 'a' AND o.relkind IN ('r', 'p') AND NOT o.relispartition
+              AND pg_get_expr(adbin, adrelid) = 'nextval(''' || replace(objid::regclass::text, '''', '''''') || '''::regclass)')""";
+
+    /** A bound that is only that of the sequence's type is left unsaid, so that it grows with a wider column. */
+    static final String SEQUENCE_OPTIONS = """
+            concat('START ', seqstart, ' INCREMENT ', seqincrement, ' CACHE ', seqcache, CASE WHEN seqcycle THEN ' CYCLE' END,
+              CASE WHEN seqincrement > 0 OR seqmin <> -(2::numeric ^ (8 * (SELECT typlen FROM pg_type WHERE oid = seqtypid) - 1)) THEN ' MINVALUE ' || seqmin END,
+              CASE WHEN seqincrement < 0 OR seqmax <> 2::numeric ^ (8 * (SELECT typlen FROM pg_type WHERE oid = seqtypid) - 1) - 1 THEN ' MAXVALUE ' || seqmax END)""";
 
     private final Session session;
     private final Collection<TableName> names;
@@ -51,7 +79,8 @@ final class PgDescriber {
     List<Table> tables() {
         session.query(this::addTable, """
                 SELECT c.oid, nspname, relname, coalesce('PARTITION BY ' || pg_get_partkeydef(c.oid), ''), coalesce(obj_description(c.oid, 'pg_class'), ''),
-                       relrowsecurity, EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid)
+                       relrowsecurity, ARRAY(SELECT unnest(ARRAY[s.nspname, p.relname]::text[]) FROM pg_inherits JOIN pg_class p ON p.oid = inhparent
+                         JOIN pg_namespace s ON s.oid = p.relnamespace WHERE inhrelid = c.oid AND NOT c.relispartition ORDER BY inhseqno) AS parents
                 FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relkind IN ('r', 'p') AND c.oid IN %s""".formatted(SQL.oids(names)));
         if (!tables.isEmpty()) {
             String oids = tables.keySet().stream().map(String::valueOf).collect(joining(",", "ANY ('{", "}'::oid[])"));
@@ -63,6 +92,10 @@ final class PgDescriber {
     }
 
     private boolean addTable(ResultSet row) throws SQLException {
+        List<String> lineage = texts(row, "parents");
+        List<TableName> parents = IntStream.range(0, lineage.size() / 2)
+                .mapToObj(i -> new TableName(lineage.get(2 * i), lineage.get(2 * i + 1)))
+                .toList();
         Table table = new Table(
                 new TableName(row.getString(2), row.getString(3)),
                 PostgresConnector.ENGINE,
@@ -70,16 +103,17 @@ final class PgDescriber {
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
+                new Inheritance(sameEngine ? parents : List.of(), new HashSet<>(), new HashSet<>()),
                 row.getString(4),
                 row.getString(5),
                 new ArrayList<>());
-        if (PgCatalog.isPartitioned(table)) {
+        if (!sameEngine && PgCatalog.isPartitioned(table)) {
             table.omissions().add("its partitioning; the rows of all partitions go into one table");
         }
-        if (row.getBoolean(6)) {
+        if (!sameEngine && row.getBoolean(6)) {
             table.omissions().add("its row security policies");
         }
-        if (row.getBoolean(7)) {
+        if (!sameEngine && !parents.isEmpty()) {
             table.omissions().add("its inheritance");
         }
         return tables.put(row.getLong(1), table) == null;
@@ -91,8 +125,9 @@ final class PgDescriber {
                        coalesce(pg_get_expr(d.adbin, d.adrelid), '') AS filler, a.attidentity, a.attgenerated, %s AS needs_code,
                        coalesce(col_description(a.attrelid, a.attnum), '') AS comment, t.typtype = 'e' AS is_enum,
                        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid IN (t.oid, t.typelem) ORDER BY enumsortorder) AS labels,
-                       CASE WHEN a.attcollation <> t.typcollation THEN ' COLLATE ' || a.attcollation::regcollation ELSE '' END AS collation,
-                       CASE WHEN b.oid <> a.atttypid THEN a.atttypid::regtype::text ELSE '' END AS domain,
+                       CASE WHEN a.attcollation <> (SELECT typcollation FROM pg_type WHERE oid = a.atttypid) THEN ' COLLATE ' || a.attcollation::regcollation ELSE '' END AS collation,
+                       CASE WHEN b.oid <> a.atttypid THEN a.atttypid::regtype::text ELSE '' END AS domain, a.attislocal,
+                       s.relname AS sequence, seqtypid::regtype AS sequence_type, %s AS sequence_options,
                        EXISTS (SELECT FROM pg_constraint WHERE conrelid = a.attrelid AND contype = 'p' AND a.attnum = ANY (conkey)) AS in_key
                 FROM pg_attribute a LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
                 CROSS JOIN LATERAL (
@@ -100,18 +135,23 @@ final class PgDescriber {
                     SELECT typbasetype, typtypmod, depth + 1 FROM base JOIN pg_type USING (oid) WHERE typtype = 'd')
                   SELECT * FROM base ORDER BY depth DESC LIMIT 1) b
                 JOIN pg_type t ON t.oid = b.oid
-                WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum""".formatted(NEEDS_CODE.formatted("pg_attrdef", "d.oid"), oids));
+                LEFT JOIN (%s) serial ON relation = a.attrelid AND serial.attnum = a.attnum
+                LEFT JOIN pg_sequence ON seqrelid = sequence LEFT JOIN pg_class s ON s.oid = sequence
+                WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum""".formatted(DEFAULT_NEEDS_CODE, SEQUENCE_OPTIONS, SERIAL_SEQUENCES, oids));
     }
 
     private boolean addColumn(ResultSet row) throws SQLException {
         Table table = tableOf(row);
         String name = row.getString("attname");
-        if (!row.getString("domain").isEmpty()) {
-            table.omissions()
-                    .add("the domain " + row.getString("domain") + " of column " + name + ", which gets its base type");
+        String domain = row.getString("domain");
+        if (!row.getBoolean("attislocal")) {
+            table.inheritance().columns().add(name);
+        }
+        if (!sameEngine && !domain.isEmpty()) {
+            table.omissions().add("the domain " + domain + " of column " + name + ", which gets its base type");
         }
         String identity = row.getString("attidentity").trim();
-        // Rows could not be updated in a column that is always generated, unless it is the key.
+        // Rows could not be updated in a column that is always generated, unless it is the key; others become so later.
         String extras = identity.isEmpty()
                 ? row.getString("collation")
                 : " GENERATED " + (identity.equals("a") && row.getBoolean("in_key") ? "ALWAYS" : "BY DEFAULT")
@@ -120,9 +160,9 @@ final class PgDescriber {
                 .add(new Column(
                         name,
                         typeOf(row),
-                        row.getString("declaration"),
+                        sameEngine && !domain.isEmpty() ? domain : row.getString("declaration"),
                         row.getBoolean("nullable"),
-                        identity.isEmpty() ? fillerOf(row, table) : new Filler.Serial(),
+                        fillerOf(row, table),
                         extras,
                         row.getString("comment")));
     }
@@ -141,11 +181,18 @@ final class PgDescriber {
         String sql = row.getString("filler");
         String generated = row.getString("attgenerated").trim();
         boolean needsCode = row.getBoolean("needs_code");
-        if (!generated.isEmpty() && (ofTarget || sameEngine && !needsCode)) {
+        if (!generated.isEmpty() && (ofTarget || sameEngine)) {
             return new Filler.Computed(
                     "GENERATED ALWAYS AS (" + sql + ") " + (generated.equals("s") ? "STORED" : "VIRTUAL"));
         }
-        if (SERIAL.matcher(sql).matches()) {
+        if (sameEngine && row.getString("sequence") != null) {
+            return new Filler.Serial(
+                    row.getString("sequence"), row.getString("sequence_type"), row.getString("sequence_options"));
+        }
+        if (sameEngine) {
+            return needsCode || sql.isEmpty() ? Filler.NONE : new Filler.Expression(sql);
+        }
+        if (!row.getString("attidentity").isBlank() || SERIAL.matcher(sql).matches()) {
             return new Filler.Serial();
         }
         if (!generated.isEmpty() || needsCode || sql.contains("nextval(")) {
@@ -156,13 +203,13 @@ final class PgDescriber {
             return Filler.NONE;
         }
         Matcher constant = CONSTANT.matcher(sql);
-        if (!sameEngine && constant.matches()) {
+        if (constant.matches()) {
             return new Filler.Constant(
                     constant.group(1) != null
                             ? constant.group(1).replace("''", "'")
                             : sql.replace("true", "1").replace("false", "0"));
         }
-        return !sameEngine && NOW.matcher(sql).matches() ? new Filler.Now() : new Filler.Expression(sql);
+        return NOW.matcher(sql).matches() ? new Filler.Now() : new Filler.Expression(sql);
     }
 
     /** The replica identity comes first, so that it is the key of a table with no primary key. */
@@ -177,16 +224,13 @@ final class PgDescriber {
                        m.amname = 'btree' AND i.indexprs IS NULL AND i.indpred IS NULL AND i.indimmediate AND NOT i.indisexclusion AS portable
                 FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
                 LEFT JOIN pg_constraint k ON k.conindid = i.indexrelid AND k.conrelid = i.indrelid AND k.contype IN ('p', 'u', 'x')
-                WHERE i.indrelid = %s AND i.indisvalid ORDER BY i.indisreplident DESC, c.relname""".formatted(NEEDS_CODE.formatted("pg_class", "i.indexrelid"), oids));
+                WHERE i.indrelid = %s AND i.indisvalid ORDER BY i.indisreplident DESC, c.relname""".formatted(INDEX_NEEDS_CODE, oids));
     }
 
     private boolean addIndex(ResultSet row) throws SQLException {
         boolean portable = row.getBoolean("portable");
-        boolean needsCode = row.getBoolean("needs_code") && !ofTarget;
-        if (needsCode && !portable) {
-            return tableOf(row)
-                    .omissions()
-                    .add("index " + row.getString("relname") + ", which needs a routine or an extension");
+        if (row.getBoolean("needs_code") && !row.getBoolean("constrains") && sameEngine && !ofTarget) {
+            return false;
         }
         List<String> columns = texts(row, "columns");
         String[] options = row.getString("options").split(" ", -1);
@@ -198,8 +242,7 @@ final class PgDescriber {
                 : row.getBoolean("constrains") ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
         return tableOf(row)
                 .indexes()
-                .add(new Index(
-                        row.getString("relname"), kind, parts, portable, needsCode ? "" : row.getString("definition")));
+                .add(new Index(row.getString("relname"), kind, parts, portable, row.getString("definition")));
     }
 
     private void readConstraints(String oids) {
@@ -207,20 +250,23 @@ final class PgDescriber {
                 "ARRAY(SELECT attname::text FROM unnest(k.%skey) WITH ORDINALITY p(number, place) JOIN pg_attribute ON attrelid = k.%<srelid AND attnum = number ORDER BY place)";
         session.query(this::addConstraint, """
                 SELECT k.conrelid, k.conname, k.contype, pg_get_constraintdef(k.oid) AS definition, k.convalidated, %s AS needs_code,
-                       %s AS columns, %s AS parent_columns, n.nspname, c.relname, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred
+                       %s AS columns, %s AS parent_columns, n.nspname, c.relname, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred,
+                       k.conislocal, k.confmatchtype = 'f' AS match_full, substring(pg_get_constraintdef(k.oid) FROM 'ON DELETE SET \\w+( \\(.*\\))') AS set_columns
                 FROM pg_constraint k LEFT JOIN pg_class c ON c.oid = k.confrelid LEFT JOIN pg_namespace n ON n.oid = c.relnamespace
                 WHERE k.conrelid = %s AND k.contype IN ('c', 'f') AND k.conparentid = 0 ORDER BY k.conname""".formatted(
-                        NEEDS_CODE.formatted("pg_constraint", "k.oid"),
-                        columns.formatted("con"),
-                        columns.formatted("conf"),
-                        oids));
+                        CHECK_NEEDS_CODE, columns.formatted("con"), columns.formatted("conf"), oids));
     }
 
     private boolean addConstraint(ResultSet row) throws SQLException {
         Table table = tableOf(row);
         String name = row.getString("conname");
         if (row.getString("contype").equals("f")) {
-            String extras = (row.getBoolean("condeferrable") ? " DEFERRABLE" : "")
+            if (!sameEngine && row.getString("set_columns") != null) {
+                return table.omissions().add("foreign key " + name + ", which sets only some of its columns");
+            }
+            String extras = (row.getBoolean("match_full") ? Porting.MATCH_FULL : "")
+                    + Objects.toString(row.getString("set_columns"), "")
+                    + (row.getBoolean("condeferrable") ? " DEFERRABLE" : "")
                     + (row.getBoolean("condeferred") ? " INITIALLY DEFERRED" : "")
                     + (row.getBoolean("convalidated") ? "" : " NOT VALID");
             return table.foreignKeys()
@@ -234,9 +280,30 @@ final class PgDescriber {
                             extras));
         }
         if (row.getBoolean("needs_code") || !row.getBoolean("convalidated")) {
-            return table.omissions().add("check " + name + ", which needs a routine or is not validated");
+            return !sameEngine
+                    && table.omissions().add("check " + name + ", which needs a routine or is not validated");
         }
-        return table.checks().add("CONSTRAINT " + SQL.quote(name) + " " + row.getString("definition"));
+        if (!row.getBoolean("conislocal")) {
+            table.inheritance().checks().add(name);
+        }
+        String definition = row.getString("definition");
+        return table.checks()
+                .add(new Check(
+                        name,
+                        "CONSTRAINT " + SQL.quote(name) + " " + definition,
+                        sameEngine ? Optional.empty() : formula(table, definition)));
+    }
+
+    /** A database's own collation always tells different characters apart, but a column's need not. */
+    private static Optional<Formula> formula(Table table, String definition) {
+        return CheckReader.read(
+                definition.substring("CHECK".length()),
+                table.columns().stream()
+                        .collect(Collectors.toMap(
+                                Column::name,
+                                column -> CheckReader.Sort.of(
+                                        column.type(), !column.extras().contains("COLLATE")))),
+                false);
     }
 
     private static ForeignKey.Action action(String code) {

@@ -24,6 +24,7 @@ import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -36,9 +37,11 @@ final class PgDesigner implements TableDesigner {
     private static final Pattern IMPOSSIBLE_DATE = Pattern.compile("(0000-|\\d{4}-00|\\d{4}-\\d\\d-00).*");
 
     private final Session session;
+    private final PgRelocation relocation;
 
     PgDesigner(Session session) {
         this.session = session;
+        relocation = new PgRelocation(session);
     }
 
     @Override
@@ -55,17 +58,23 @@ final class PgDesigner implements TableDesigner {
         ours.forEach(table -> names.claim(table.namespace(), "", table.name()));
         session.query(row -> names.claim(row.getString(1), "", row.getString(2)), """
                 SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace LEFT JOIN pg_index i ON i.indexrelid = c.oid
-                WHERE nspname = ANY (%s) AND coalesce(i.indrelid, c.oid) NOT IN %s""".formatted(
+                LEFT JOIN pg_depend d ON relkind = 'S' AND classid = c.tableoid AND objid = c.oid AND refclassid = classid
+                WHERE nspname = ANY (%s) AND coalesce(i.indrelid, d.refobjid, c.oid) NOT IN %s""".formatted(
                         SQL.array(ours.stream().map(TableName::namespace).distinct()), SQL.oids(ours)));
         return tables.stream()
-                .map(table -> named(
-                        table.engine().equals(engine())
-                                ? table
-                                : Porting.keepKeys(
-                                        Porting.port(table, engine(), column -> port(table.name(), column, names)),
-                                        key -> isPossible(key, requireNonNull(byName.get(key.parent())))),
-                        names))
+                .map(table -> named(table.engine().equals(engine()) ? table : ported(table, byName, names), names))
                 .toList();
+    }
+
+    private Table ported(Table source, Map<TableName, Table> all, Names names) {
+        Table table = Porting.keepKeys(
+                Porting.port(source, engine(), column -> port(source.name(), column, names)),
+                key -> isPossible(key, requireNonNull(all.get(key.parent()))));
+        return Porting.keepChecks(
+                table,
+                formula -> true,
+                (name, formula) -> Porting.check(
+                        SQL, names.claim(table.name().toString(), table.name().name(), name), formula, "::numeric"));
     }
 
     /** A key must refer to unique columns, and each enumeration is a type of its own. */
@@ -119,16 +128,39 @@ final class PgDesigner implements TableDesigner {
         List<ForeignKey> keys = table.foreignKeys().stream()
                 .map(key -> Porting.named(key, names.claim(name.toString(), name.name(), key.name()), key.extras()))
                 .toList();
-        return new Table(
-                name,
-                table.engine(),
-                table.columns(),
-                indexes,
-                keys,
-                table.checks(),
-                "",
-                table.comment(),
-                table.omissions());
+        List<Column> columns = table.columns().stream()
+                .map(column -> column.filler() instanceof Filler.Serial serial
+                        ? column.withFiller(new Filler.Serial(
+                                names.claim(
+                                        name.namespace(),
+                                        name.name(),
+                                        serial.sequence().isEmpty()
+                                                ? name.name() + "_" + column.name() + "_seq"
+                                                : serial.sequence()),
+                                serial.declaration(),
+                                serial.options()))
+                        : column)
+                .toList();
+        return table.moved(name, keys).withIndexes(indexes).withColumns(columns);
+    }
+
+    @Override
+    public String relocate(String sql, Map<TableName, TableName> moves) {
+        return relocation.apply(sql, moves);
+    }
+
+    @Override
+    public Optional<String> obstacle(SchemaObject object) {
+        return object.kind() == SchemaObject.Kind.EXTENSION
+                        && !session.test("SELECT true FROM pg_available_extensions WHERE name = "
+                                + SQL.literal(object.id().name().name()))
+                ? Optional.of("which is not installed on the target's server")
+                : Optional.empty();
+    }
+
+    @Override
+    public boolean silencesTriggers() {
+        return PgRowWriter.maySilenceTriggers(session);
     }
 
     private static boolean fits(String name) {
@@ -193,10 +225,27 @@ final class PgDesigner implements TableDesigner {
                         "The user may not create it, or tables in it, on the target.",
                         "Grant CREATE on the schema, or on the database if the schema does not exist.")));
         problems.addAll(missingTypes(own));
-        if ((streams && targets.stream().anyMatch(table -> !table.foreignKeys().isEmpty())
-                        || session.test("SELECT EXISTS (SELECT FROM pg_trigger WHERE tgenabled = 'O' AND tgrelid IN "
-                                + oids + ")"))
-                && !PgRowWriter.maySilenceTriggers(session)) {
+        problems.addAll(checkTriggers(
+                oids,
+                streams
+                        && targets.stream()
+                                .anyMatch(table -> !table.foreignKeys().isEmpty())));
+        return problems;
+    }
+
+    private List<Problem> checkTriggers(String oids, boolean streamsIntoForeignKeys) {
+        String actors = """
+                SELECT noun || ' ' || quote_ident(name) || ' of ' || relation::regclass
+                FROM (SELECT 'trigger', tgname, tgrelid, tgenabled FROM pg_trigger UNION ALL SELECT 'rule', rulename, ev_class, ev_enabled FROM pg_rewrite) a(noun, name, relation, enabled)
+                WHERE coalesce(pg_partition_root(relation), relation) IN %s AND enabled IN""".formatted(oids);
+        List<Problem> problems = new ArrayList<>();
+        session.texts(actors + " ('A', 'R')")
+                .forEach(actor -> problems.add(new Problem(
+                        Problem.Code.SCHEMA,
+                        "The target's " + actor,
+                        "It is enabled for replicas too, so it would act on migrated rows.",
+                        "Disable it with ALTER TABLE until the migration is over.")));
+        if ((streamsIntoForeignKeys || !session.texts(actors + " ('O') LIMIT 1").isEmpty()) && !silencesTriggers()) {
             problems.add(
                     new Problem(
                             Problem.Code.PRIVILEGE,
@@ -207,12 +256,13 @@ final class PgDesigner implements TableDesigner {
         return problems;
     }
 
+    /** Of the built-in ones, which an older server may lack. The others are objects. */
     private List<Problem> missingTypes(List<Table> tables) {
         Map<String, String> users = new LinkedHashMap<>();
         for (Table table : tables) {
             table.columns().stream()
                     .filter(column -> column.type().kind() == Kind.OTHER
-                            && PgDdl.enumeration(column).isEmpty())
+                            && !column.declaration().contains("."))
                     .forEach(column ->
                             users.putIfAbsent(column.declaration(), table.name() + ", column " + column.name()));
         }
@@ -223,7 +273,7 @@ final class PgDesigner implements TableDesigner {
                         Problem.Code.SCHEMA,
                         requireNonNull(users.get(type)),
                         "The target has no type " + type + ".",
-                        "Create the type or its extension there, or give the column the type text with a column rule."))
+                        "Give the column the type text with a column rule."))
                 .toList();
     }
 
@@ -238,11 +288,15 @@ final class PgDesigner implements TableDesigner {
         List<Column> from = table.source().stored();
         List<Column> to = table.target().stored();
         boolean alike = table.source().engine().equals(engine())
-                && IntStream.range(0, from.size())
-                        .allMatch(
-                                i -> from.get(i).declaration().equals(to.get(i).declaration())
-                                        && (from.get(i).type().kind() == Kind.ENUM
-                                                || !from.get(i).declaration().matches("(reg|aclitem|.*\\.).*")));
+                && IntStream.range(0, from.size()).allMatch(i -> isAlike(from.get(i), to.get(i)));
         return alike ? RowFormat.NATIVE : RowFormat.VALUES;
+    }
+
+    private static boolean isAlike(Column from, Column to) {
+        return from.type().kind() == Kind.OTHER
+                ? from.declaration().equals(to.declaration())
+                        && !from.declaration().matches("(reg|aclitem|.*\\.).*")
+                : from.type().equals(to.type())
+                        || from.type().kind() == Kind.ENUM && to.type().kind() == Kind.ENUM;
     }
 }

@@ -5,11 +5,16 @@ import static java.util.stream.Collectors.joining;
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.spi.CrossdockException;
@@ -18,13 +23,15 @@ import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.SchemaWriter;
 
 /** Creates bare tables, and adds every index after the load. */
 final class PgSchemaWriter implements SchemaWriter {
-    /** Each table in a transaction takes locks, of which the server has only so many. */
-    private static final int TABLES_PER_TRANSACTION = 50;
+    /** A schema, a relation, a routine or another object exists. */
+    private static final Set<String> DUPLICATE = Set.of("42P06", "42P07", "42723", "42710");
 
     private final Session session;
 
@@ -33,6 +40,8 @@ final class PgSchemaWriter implements SchemaWriter {
         // The default of 64 MB sends the sort of any large index to disk.
         session.execute(
                 "SELECT set_config('maintenance_work_mem', greatest(setting::int, 262144)::text, false) FROM pg_settings WHERE name = 'maintenance_work_mem'");
+        // A routine's body may name what is made after it.
+        session.execute("SET check_function_bodies = off");
     }
 
     @Override
@@ -41,18 +50,71 @@ final class PgSchemaWriter implements SchemaWriter {
         tables.forEach(table -> table.columns()
                 .forEach(column -> PgDdl.enumeration(column).ifPresent(type -> enumerations.put(type, column))));
         String types = SQL.array(enumerations.keySet().stream());
-        session.texts("SELECT unnest("
-                        + SQL.array(tables.stream()
-                                .map(table -> table.name().namespace())
-                                .distinct()) + ") UNION SELECT (parse_ident(unnest(" + types
-                        + ")))[1] EXCEPT SELECT nspname FROM pg_namespace")
-                .forEach(schema -> session.execute("CREATE SCHEMA IF NOT EXISTS " + SQL.quote(schema)));
+        createSchemas(
+                "SELECT (parse_ident(unnest(" + types + ")))[1] UNION ",
+                tables.stream().map(Table::name));
         session.texts("SELECT t FROM unnest(" + types + ") t WHERE to_regtype(t) IS NULL")
                 .forEach(type -> session.execute(PgDdl.createEnumeration(requireNonNull(enumerations.get(type)))));
-        for (int first = 0; first < tables.size(); first += TABLES_PER_TRANSACTION) {
-            session.execute(tables.subList(first, Math.min(tables.size(), first + TABLES_PER_TRANSACTION)).stream()
-                    .flatMap(table -> PgDdl.create(table).stream())
-                    .collect(joining(";\n", "BEGIN;\n", ";\nCOMMIT")));
+        Map<TableName, Table> byName = Table.byName(tables);
+        List<Table> parentsFirst = tables.stream()
+                .sorted(Comparator.comparingInt(table -> ancestry(table, byName)))
+                .toList();
+        PgCatalog.batches(parentsFirst)
+                .forEach(batch -> atOnce(batch.stream().flatMap(table -> PgDdl.create(table).stream())));
+    }
+
+    private static int ancestry(Table table, Map<TableName, Table> all) {
+        return table.inheritance().parents().stream()
+                .flatMap(parent -> Stream.ofNullable(all.get(parent)))
+                .mapToInt(parent -> 1 + ancestry(parent, all))
+                .max()
+                .orElse(0);
+    }
+
+    private void createSchemas(String others, Stream<TableName> contents) {
+        session.texts(others + "SELECT unnest("
+                        + SQL.array(contents.map(TableName::namespace).distinct())
+                        + ") EXCEPT SELECT nspname FROM pg_namespace")
+                .forEach(schema -> session.execute("CREATE SCHEMA IF NOT EXISTS " + SQL.quote(schema)));
+    }
+
+    /** As one transaction and one round trip, and as text that the driver does not cut at its semicolons. */
+    private void atOnce(Stream<String> statements) {
+        session.execute("DO "
+                + SQL.literal(statements
+                        .map(sql -> "EXECUTE " + SQL.literal(sql) + ";\n")
+                        .collect(joining("", "BEGIN\n", "END"))));
+    }
+
+    @Override
+    public Map<SchemaObject.Id, String> define(List<SchemaObject> objects, Consumer<String> notes) {
+        Map<SchemaObject.Id, String> refusals = new HashMap<>();
+        for (List<SchemaObject> batch : PgCatalog.batches(objects)) {
+            if (attempt(batch).isPresent()) {
+                batch.forEach(object -> attempt(List.of(object))
+                        .filter(error -> !DUPLICATE.contains(String.valueOf(error.getSQLState())))
+                        .ifPresent(error -> refusals.put(
+                                object.id(), Sessions.sentence(error).replaceFirst("(?s); Where: .*", "."))));
+            }
+        }
+        return refusals;
+    }
+
+    /** Makes all or none, and returns the server's objection. */
+    private Optional<SQLException> attempt(List<SchemaObject> objects) {
+        try {
+            createSchemas("", objects.stream().map(object -> object.id().name()));
+            atOnce(objects.stream()
+                    .flatMap(object -> object.statements().stream()
+                            .map(sql -> object.kind() == SchemaObject.Kind.NAMESPACE
+                                    ? "COMMENT ON SCHEMA "
+                                            + SQL.quote(object.id().name().namespace()) + sql
+                                    : sql)));
+            return Optional.empty();
+        } catch (CrossdockException failure) {
+            return Optional.of(Session.origin(failure)
+                    .filter(error -> !failure.problems().get(0).retriable())
+                    .orElseThrow(() -> failure));
         }
     }
 
@@ -97,7 +159,7 @@ final class PgSchemaWriter implements SchemaWriter {
                         + SQL.oids(tables.stream().map(Table::name).toList())));
         for (Table table : tables) {
             table.indexes().stream()
-                    .filter(index -> PgDdl.isAttached(index)
+                    .filter(index -> PgDdl.isAttached(table, index)
                             && !present.contains(List.of(
                                     table.name().namespace(), table.name().name(), index.name())))
                     .forEach(index -> session.execute(PgDdl.index(table, index).get(1)));
@@ -130,19 +192,23 @@ final class PgSchemaWriter implements SchemaWriter {
 
     @Override
     public void advance(List<Counter> counters) {
-        Map<List<Object>, Long> next = counters.stream()
-                .collect(Collectors.toMap(
-                        counter -> List.of(counter.table(), counter.column()), Counter::next, Math::max));
-        for (PgCatalog.Sequence sequence : PgCatalog.sequences(
-                session, counters.stream().map(Counter::table).toList())) {
-            Long value = next.get(List.of(sequence.table(), sequence.column()));
-            if (value != null) {
-                String name = SQL.literal(sequence.name()) + "::regclass";
-                session.execute("SELECT setval(" + name + ", least(" + (value - 1) + ", seqmax)) FROM "
-                        + sequence.name() + ", pg_sequence WHERE seqrelid = " + name
-                        + " AND last_value::numeric + is_called::int < " + value);
-            }
-        }
+        Map<List<Object>, List<Counter>> byColumn =
+                counters.stream().collect(Collectors.groupingBy(counter -> List.of(counter.table(), counter.column())));
+        List<TableName> names = counters.stream().map(Counter::table).toList();
+        List<String> moves = Stream.concat(
+                        PgCatalog.sequences(session, names).stream(), PgCatalog.standing(session, names).stream())
+                .flatMap(sequence ->
+                        byColumn.getOrDefault(List.of(sequence.table(), sequence.column()), List.of()).stream()
+                                .map(counter -> move(sequence, counter.next())))
+                .toList();
+        PgCatalog.batches(moves).forEach(batch -> session.execute(String.join(" UNION ALL ", batch)));
+    }
+
+    private static String move(PgCatalog.Sequence sequence, long next) {
+        String name = SQL.literal(sequence.name()) + "::regclass";
+        return "SELECT setval(" + name + ", greatest(seqmin, least(seqmax, (" + next + ")::numeric - ("
+                + sequence.direction() + ")))::bigint) FROM " + sequence.name() + ", pg_sequence WHERE seqrelid = "
+                + name + " AND " + sequence.next() + (sequence.direction() > 0 ? " < " : " > ") + next;
     }
 
     @Override

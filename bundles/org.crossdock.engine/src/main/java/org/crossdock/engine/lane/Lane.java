@@ -82,7 +82,8 @@ public record Lane(
     public void advanceCounters() {
         Map<TableName, TableMapping> mappings = plan.tables().stream()
                 .collect(Collectors.toMap(table -> table.whole().name(), TablePlan::mapping));
-        List<Counter> counters = new ArrayList<>();
+        List<Counter> counters =
+                new ArrayList<>(plan.objects().counters(plan.source().catalog()));
         for (Counter counter : plan.source().catalog().counters(plan.wholeTables())) {
             TableMapping mapping = requireNonNull(mappings.get(counter.table()));
             int place = mapping.source().places(List.of(counter.column()))[0];

@@ -20,9 +20,11 @@ import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.Catalog;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -116,11 +118,8 @@ public final class Planner {
                 .orElse(selected);
         List<String> omissions = new ArrayList<>();
         CopyChecks checks = new CopyChecks(task, source, designer);
-        List<TablePlan> tables = planTables(checks, sizes, stored, omissions);
-        sizes.stream()
-                .map(size -> size.name().namespace())
-                .distinct()
-                .forEach(namespace -> omissions.addAll(source.catalog().otherObjects(namespace)));
+        Layout layout = layOut(checks, sizes, stored, omissions);
+        List<TablePlan> tables = layout.tables();
         SourceState state = stored.orElseGet(() -> new SourceState(
                 spec.id(),
                 task.mode(),
@@ -133,8 +132,10 @@ public final class Planner {
                 .filter(server -> task.mode().copies() && state.phase().compareTo(Phase.COPY) <= 0)
                 .map(sources);
         problems.addAll(checks.checkSource(spec, replica));
-        SourcePlan plan = new SourcePlan(source, replica, state, stored.isPresent(), tables, omissions);
-        if (state.phase() != Phase.DONE) {
+        SourcePlan plan =
+                new SourcePlan(source, replica, state, stored.isPresent(), tables, layout.objects(), omissions);
+        // Once no more rows are to be written, the target may have triggers: the task's own.
+        if (task.mode().streams() || state.phase().compareTo(Phase.COPY) <= 0) {
             problems.addAll(source.checkReading(plan.wholeTables()));
             problems.addAll(designer.check(
                     tables.stream().map(TablePlan::mapping).toList(),
@@ -201,31 +202,40 @@ public final class Planner {
         }
     }
 
-    private List<TablePlan> planTables(
+    private record Layout(List<TablePlan> tables, ObjectPlan objects) {}
+
+    private Layout layOut(
             CopyChecks checks, List<TableSummary> sizes, Optional<SourceState> stored, List<String> omissions) {
+        Catalog catalog = checks.source().catalog();
         List<TableName> names = sizes.stream().map(TableSummary::name).toList();
-        Map<TableName, Table> described = Table.byName(checks.source().catalog().describe(names, designer.engine()));
+        Map<TableName, Table> described = Table.byName(catalog.describe(names, designer.engine()));
         List<Table> wholes = names.stream()
                 .map(name -> Optional.ofNullable(described.get(name))
                         .orElseThrow(() -> Selection.reshaped(name).exception()))
                 .toList();
-        Reshaping reshaping = new Reshaping(task, Set.copyOf(names), problems);
+        String engine = wholes.get(0).engine();
+        Map<TableName, Table> existing = Table.byName(
+                target.catalog().describe(names.stream().map(task::route).toList(), engine));
+        Set<TableName> adoptions = IntStream.range(0, names.size())
+                .filter(i -> stored.map(state -> state.tables().get(i).adopted())
+                        .orElse(existing.containsKey(task.route(names.get(i)))))
+                .mapToObj(names::get)
+                .collect(Collectors.toSet());
+        Reshaping reshaping = new Reshaping(task, designer, described, adoptions, problems);
+        ObjectPlanner objects = new ObjectPlanner(
+                task, target, reshaping, wholes, adoptions, objects(catalog, names, engine, omissions));
         List<Table> narrowed = wholes.stream().map(reshaping::narrowed).toList();
         List<Table> designed = designer.design(IntStream.range(0, names.size())
-                .mapToObj(i -> reshaping.renamed(wholes.get(i), narrowed.get(i)))
+                .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), narrowed.get(i))))
                 .toList());
-        Map<TableName, Table> existing = Table.byName(target.catalog()
-                .describe(
-                        designed.stream().map(Table::name).toList(),
-                        wholes.get(0).engine()));
         boolean begun = stored.filter(state -> state.phase() != Phase.SCHEMA).isPresent();
         List<TablePlan> plans = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             int number = i;
-            Table wanted = reshaping.retyped(narrowed.get(i), designed.get(i), designer);
+            Table wanted = reshaping.retyped(narrowed.get(i), designed.get(i));
             Optional<TableState> before = stored.map(state -> state.tables().get(number));
             Optional<Table> found = Optional.ofNullable(existing.get(wanted.name()));
-            boolean adopted = before.map(TableState::adopted).orElse(found.isPresent());
+            boolean adopted = adoptions.contains(names.get(i));
             TableMapping mapping = new TableMapping(
                     narrowed.get(i),
                     found.map(table -> fitted(wanted, table, adopted)).orElse(wanted),
@@ -238,7 +248,9 @@ public final class Planner {
                     kept,
                     checks.scan(mapping.source()),
                     mapping,
-                    new ValueGuard(mapping, problems));
+                    new ValueGuard(
+                            new TableMapping(objects.relocated(mapping.source()), mapping.target(), adopted),
+                            problems));
             if (before.filter(table -> !table.shape().equals(plan.shape())
                             || !table.target().equals(wanted.name()))
                     .isPresent()) {
@@ -253,7 +265,20 @@ public final class Planner {
             }
             plans.add(plan);
         }
-        return plans;
+        return new Layout(plans, objects.plan(begun, omissions, problems));
+    }
+
+    /** The objects of a source of the target's engine. Those of another can only be listed. */
+    private List<SchemaObject> objects(Catalog catalog, List<TableName> tables, String engine, List<String> omissions) {
+        if (engine.equals(designer.engine())) {
+            return catalog.objects(
+                    catalog.namespaces().stream().filter(task.tables()::reaches).toList());
+        }
+        tables.stream()
+                .map(TableName::namespace)
+                .distinct()
+                .forEach(namespace -> omissions.addAll(catalog.otherObjects(namespace)));
+        return List.of();
     }
 
     /** The table that exists, with the columns that receive values lined up with the source's. */

@@ -2,15 +2,19 @@ package org.crossdock.engine.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -21,12 +25,21 @@ import org.crossdock.task.Task;
 /** Applies a task's routes and column rules to source tables. */
 final class Reshaping {
     private final Task task;
-    private final Set<TableName> selected;
+    private final Map<TableName, Table> selected;
+    private final Set<TableName> adopted;
+    private final TableDesigner designer;
     private final List<Problem> problems;
 
-    Reshaping(Task task, Set<TableName> selected, List<Problem> problems) {
+    Reshaping(
+            Task task,
+            TableDesigner designer,
+            Map<TableName, Table> selected,
+            Set<TableName> adopted,
+            List<Problem> problems) {
         this.task = task;
+        this.designer = designer;
         this.selected = selected;
+        this.adopted = adopted;
         this.problems = problems;
     }
 
@@ -53,10 +66,9 @@ final class Reshaping {
     Table renamed(Table whole, Table narrowed) {
         TableName name = whole.name();
         List<String> omissions = new ArrayList<>(whole.omissions());
-        whole.columns().stream()
-                .map(Column::name)
-                .filter(column -> changed(name, column))
-                .forEach(column -> requireUnmentioned(whole, column));
+        if (whole.engine().equals(designer.engine())) {
+            changedColumns(whole).forEach(column -> requireUnmentioned(whole, column));
+        }
         List<Column> columns = narrowed.columns().stream()
                 .map(column -> new Column(
                         rename(name, column.name()),
@@ -86,7 +98,7 @@ final class Reshaping {
         }
         List<ForeignKey> keys = new ArrayList<>();
         for (ForeignKey key : whole.foreignKeys()) {
-            if (!selected.contains(key.parent())) {
+            if (!selected.containsKey(key.parent())) {
                 omissions.add("foreign key " + key.name() + ", whose parent " + key.parent() + " is not in the task");
             } else if (key.columns().stream().anyMatch(column -> dropped(name, column))
                     || key.parentColumns().stream().anyMatch(column -> dropped(key.parent(), column))) {
@@ -108,14 +120,57 @@ final class Reshaping {
                 columns,
                 indexes,
                 keys,
-                whole.checks(),
+                whole.checks().stream().map(check -> unruled(name, check)).toList(),
+                inheritance(whole, omissions),
                 whole.options(),
                 whole.comment(),
                 omissions);
     }
 
+    /** A check on a column that a rule changes has no formula that is sure to hold. */
+    private Check unruled(TableName table, Check check) {
+        return new Check(
+                check.name(),
+                check.definition(),
+                check.formula()
+                        .filter(formula -> formula.columns()
+                                .allMatch(column -> task.ruleFor(table, column).isEmpty())));
+    }
+
+    /** A table has its parents' columns, so it inherits only from those that are made just as the source has them. */
+    private Inheritance inheritance(Table table, List<String> omissions) {
+        Inheritance given = table.inheritance();
+        if (given.parents().isEmpty()) {
+            return Inheritance.NONE;
+        }
+        if (isUntouched(table.name()) && given.parents().stream().allMatch(this::isUntouched)) {
+            return new Inheritance(given.parents().stream().map(task::route).toList(), given.columns(), given.checks());
+        }
+        omissions.add("its inheritance, and any check that it inherits and that needs a routine or is not validated");
+        return Inheritance.NONE;
+    }
+
+    private boolean isUntouched(TableName name) {
+        Table table = selected.get(name);
+        return table != null
+                && !adopted.contains(name)
+                && table.columns().stream()
+                        .allMatch(column -> task.ruleFor(name, column.name()).isEmpty());
+    }
+
+    /** The names of the columns that are renamed or dropped. */
+    Stream<String> changedColumns(Table table) {
+        return table.columns().stream().map(Column::name).filter(column -> changed(table.name(), column));
+    }
+
+    /** Whether SQL has a name as a word. */
+    static Predicate<String> naming(String name) {
+        return Pattern.compile("(?<![\\w$])" + Pattern.quote(name) + "(?![\\w$])", Pattern.CASE_INSENSITIVE)
+                .asPredicate();
+    }
+
     /** The designed table with the types that the rules ask for. */
-    Table retyped(Table narrowed, Table designed, TableDesigner designer) {
+    Table retyped(Table narrowed, Table designed) {
         List<Column> columns = new ArrayList<>(designed.columns());
         for (int i = 0; i < columns.size(); i++) {
             String name = narrowed.columns().get(i).name();
@@ -130,7 +185,9 @@ final class Reshaping {
                                 type.get(),
                                 declaration.orElseThrow(),
                                 column.nullable(),
-                                column.filler(),
+                                column.filler() instanceof Filler.Serial serial
+                                        ? new Filler.Serial(serial.sequence(), "", serial.options())
+                                        : column.filler(),
                                 "",
                                 column.comment()));
             } else if (declaration.isPresent()) {
@@ -146,9 +203,9 @@ final class Reshaping {
 
     /** SQL that names a column is not rewritten, so it must not name one that changes. */
     private void requireUnmentioned(Table table, String column) {
-        Pattern word = Pattern.compile("(?<![\\w$])" + Pattern.quote(column) + "(?![\\w$])");
         Stream.of(
-                        table.checks().stream(),
+                        table.checks().stream().map(Check::definition),
+                        table.foreignKeys().stream().map(ForeignKey::extras).filter(extras -> extras.contains("(")),
                         Stream.of(table.options()),
                         table.indexes().stream()
                                 .filter(index -> !index.portable() && !dropped(table.name(), column))
@@ -157,7 +214,7 @@ final class Reshaping {
                                 .filter(other -> !dropped(table.name(), other.name()))
                                 .map(other -> other.filler() instanceof Filler.Computed computed ? computed.sql() : ""))
                 .flatMap(sql -> sql)
-                .filter(word.asPredicate())
+                .filter(naming(column))
                 .findFirst()
                 .ifPresent(sql -> problems.add(new Problem(
                         Problem.Code.BAD_TASK,

@@ -20,6 +20,7 @@ public record SourcePlan(
         SourceState state,
         boolean stored,
         List<TablePlan> tables,
+        ObjectPlan objects,
         List<String> omissions) {
     public String id() {
         return state.id();

@@ -1,5 +1,6 @@
 package org.crossdock.engine.run;
 
+import java.util.List;
 import java.util.function.Consumer;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.copy.CopyPhase;
@@ -8,6 +9,7 @@ import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.stream.StreamPhase;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.target.SchemaWriter;
 
 /** Takes one source through the phases that its state says are still to do. */
@@ -34,8 +36,15 @@ record Phases(Lane lane, Run.Until until) {
         }
         Phase phase = plan.state().phase();
         if (phase == Phase.SCHEMA) {
-            changeSchema(schema -> schema.create(plan.ownTargets()));
+            changeSchema(schema -> {
+                make(plan.objects().before(), schema);
+                schema.create(plan.ownTargets());
+                make(plan.objects().partitions(), schema);
+            });
             reach(Phase.COPY);
+        } else if (phase != Phase.DONE && !plan.objects().partitions().isEmpty()) {
+            // The source has gained partitions since, and their rows need a place.
+            changeSchema(schema -> make(plan.objects().partitions(), schema));
         }
         if (phase.compareTo(Phase.COPY) <= 0) {
             new CopyPhase(lane).copy();
@@ -43,7 +52,10 @@ record Phases(Lane lane, Run.Until until) {
             new CopyPhase(lane).index();
         }
         if (phase.compareTo(Phase.INDEXES) <= 0) {
-            changeSchema(schema -> schema.finish(plan.ownTargets()));
+            changeSchema(schema -> {
+                schema.finish(plan.ownTargets());
+                make(plan.objects().after(), schema);
+            });
             lane.advanceCounters();
             reach(lane.task().mode().streams() ? Phase.STREAM : Phase.DONE);
         }
@@ -53,6 +65,10 @@ record Phases(Lane lane, Run.Until until) {
         if (lane.task().mode().streams()) {
             new StreamPhase(lane, until).run();
         }
+    }
+
+    private void make(List<SchemaObject> stage, SchemaWriter schema) {
+        lane.tracker().note(lane.plan().objects().make(stage, schema));
     }
 
     private void changeSchema(Consumer<SchemaWriter> change) {

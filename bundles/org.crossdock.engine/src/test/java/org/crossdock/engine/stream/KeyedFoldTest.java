@@ -13,6 +13,7 @@ import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -105,8 +106,17 @@ class KeyedFoldTest {
                         List.of(new Index.Part("a", false)),
                         true,
                         ""));
-        Table table =
-                new Table(new TableName("s", "t"), "any", columns, indexes, List.of(), List.of(), "", "", List.of());
+        Table table = new Table(
+                new TableName("s", "t"),
+                "any",
+                columns,
+                indexes,
+                List.of(),
+                List.of(),
+                Inheritance.NONE,
+                "",
+                "",
+                List.of());
         return new TableMapping(table, table, false);
     }
 }

@@ -12,8 +12,16 @@ public sealed interface Filler {
     /** The current date and time. */
     record Now() implements Filler {}
 
-    /** The next value of a counter. */
-    record Serial() implements Filler {}
+    /**
+     * The next value of a counter. Its details are empty unless it is a sequence that goes to its own engine.
+     *
+     * @param sequence its name in its table's namespace
+     */
+    record Serial(String sequence, String declaration, String options) implements Filler {
+        public Serial() {
+            this("", "", "");
+        }
+    }
 
     /** A default that only the table's own engine understands. */
     record Expression(String sql) implements Filler {}

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A table's shape. Declarations, definitions and options are in the dialect of its engine, and mean nothing to another.
  *
- * @param checks whole constraint clauses
  * @param omissions what the table has that this description leaves out, by name
  */
 public record Table(
@@ -20,7 +20,8 @@ public record Table(
         List<Column> columns,
         List<Index> indexes,
         List<ForeignKey> foreignKeys,
-        List<String> checks,
+        List<Check> checks,
+        Inheritance inheritance,
         String options,
         String comment,
         List<String> omissions) {
@@ -61,11 +62,12 @@ public record Table(
 
     /** This table under another name, with the given foreign keys in place of its own. */
     public Table moved(TableName to, List<ForeignKey> keys) {
-        return new Table(to, engine, columns, indexes, keys, checks, options, comment, omissions);
+        return new Table(to, engine, columns, indexes, keys, checks, inheritance, options, comment, omissions);
     }
 
     public Table withIndexes(List<Index> replacements) {
-        return new Table(name, engine, columns, replacements, foreignKeys, checks, options, comment, omissions);
+        return new Table(
+                name, engine, columns, replacements, foreignKeys, checks, inheritance, options, comment, omissions);
     }
 
     public static Map<TableName, Table> byName(List<Table> tables) {
@@ -73,6 +75,36 @@ public record Table(
     }
 
     public Table withColumns(List<Column> replacements) {
-        return new Table(name, engine, replacements, indexes, foreignKeys, checks, options, comment, omissions);
+        return new Table(
+                name, engine, replacements, indexes, foreignKeys, checks, inheritance, options, comment, omissions);
+    }
+
+    public Table withChecks(List<Check> replacements) {
+        return new Table(
+                name, engine, columns, indexes, foreignKeys, replacements, inheritance, options, comment, omissions);
+    }
+
+    public Table withInheritance(Inheritance replacement) {
+        return new Table(name, engine, columns, indexes, foreignKeys, checks, replacement, options, comment, omissions);
+    }
+
+    public Table withOptions(String replacement) {
+        return new Table(
+                name, engine, columns, indexes, foreignKeys, checks, inheritance, replacement, comment, omissions);
+    }
+
+    /** This table with more omissions. */
+    public Table omitting(Stream<String> more) {
+        return new Table(
+                name,
+                engine,
+                columns,
+                indexes,
+                foreignKeys,
+                checks,
+                inheritance,
+                options,
+                comment,
+                Stream.concat(omissions.stream(), more).toList());
     }
 }

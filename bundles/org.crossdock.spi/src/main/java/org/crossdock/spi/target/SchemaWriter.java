@@ -1,8 +1,11 @@
 package org.crossdock.spi.target;
 
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Index;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 
 /** Changes the target's schema, for one thread at a time. After a kill, each step may be taken again. */
@@ -23,6 +26,14 @@ public interface SchemaWriter extends AutoCloseable {
 
     /** Adds what needs every table loaded and indexed, such as foreign keys. */
     void finish(List<Table> tables);
+
+    /**
+     * Makes objects in the given order. One that exists is left as it is.
+     *
+     * @param notes takes what a user should know of an object that was made
+     * @return the server's reason for each that it refused
+     */
+    Map<SchemaObject.Id, String> define(List<SchemaObject> objects, Consumer<String> notes);
 
     /** Moves counters forward, never back. */
     void advance(List<Counter> counters);

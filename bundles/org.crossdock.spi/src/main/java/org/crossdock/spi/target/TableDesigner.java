@@ -1,9 +1,11 @@
 package org.crossdock.spi.target;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -24,6 +26,15 @@ public interface TableDesigner {
      * @param streams whether changes will be applied to them
      */
     List<Problem> check(List<TableMapping> tables, boolean streams);
+
+    /** SQL from the catalog of a server of this engine, with other names for the tables and objects that move. */
+    String relocate(String sql, Map<TableName, TableName> moves);
+
+    /** Why this server cannot have an object, as a clause that follows its name. */
+    Optional<String> obstacle(SchemaObject object);
+
+    /** Whether rows can be written without their triggers firing. */
+    boolean silencesTriggers();
 
     /** The type that a user's declaration stands for; empty unless it is a type name and nothing more. */
     Optional<ValueType> typeOf(String declaration);

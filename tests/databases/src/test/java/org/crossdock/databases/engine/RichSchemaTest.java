@@ -74,17 +74,14 @@ class RichSchemaTest extends OnServers {
     @EnumSource(names = {"POSTGRES_TO_POSTGRES", "POSTGRES_TO_MYSQL", "POSTGRES_TO_MARIADB"})
     void fromPostgres(Direction direction) {
         Trial trial = trial(direction, POSTGRES);
-        assertThat(Trial.ENGINE
-                        .preview(trial.task(), Credentials.STANDARD)
-                        .omissions()
-                        .toString())
-                .contains("newer", "price");
+        List<String> omissions =
+                Trial.ENGINE.preview(trial.task(), Credentials.STANDARD).omissions();
         trial.sync();
-        if (!direction.crosses()) {
-            assertThat(definitions(trial.target))
-                    .containsExactlyInAnyOrderElementsOf(definitions(trial.source).stream()
-                            .filter(line -> !line.matches("(newer|price_check) .*"))
-                            .toList());
+        if (direction.crosses()) {
+            assertThat(omissions.toString()).contains("newer", "price");
+        } else {
+            assertThat(omissions).isEmpty();
+            assertThat(definitions(trial.target)).containsExactlyInAnyOrderElementsOf(definitions(trial.source));
         }
         trial.source.execute("UPDATE item SET shop = 7", "DELETE FROM maker WHERE code = 'a'");
         trial.sync();

@@ -217,7 +217,7 @@ class SchemaTest extends OnServers {
     void whatIsNotCarriedOverIsNamed(Direction direction) {
         Trial trial = trial(
                 direction,
-                "CREATE TABLE t (k int PRIMARY KEY, CONSTRAINT positive CHECK (k > 0))",
+                "CREATE TABLE t (k int PRIMARY KEY, CONSTRAINT positive CHECK (abs(k) > 0))",
                 "CREATE VIEW totals AS SELECT count(*) n FROM t");
         Preview preview = Trial.ENGINE.preview(trial.task(), Credentials.STANDARD);
         assertThat(preview.problems()).isEmpty();
