@@ -99,6 +99,20 @@ class ForeignKeysTest extends OnServers {
     }
 
     @Test
+    void aCascadeFiresNoTriggerOfTheTarget() {
+        Trial trial = trial(MYSQL_TO_POSTGRES, FAMILY);
+        trial.source.execute(
+                "CREATE TABLE audit (k int)",
+                "CREATE TRIGGER note AFTER DELETE ON p FOR EACH ROW INSERT INTO audit VALUES (OLD.k)");
+        trial.sync();
+        trial.target.execute("""
+                CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO public.audit VALUES (OLD.k); RETURN OLD; END';
+                CREATE TRIGGER note AFTER DELETE ON p FOR EACH ROW EXECUTE FUNCTION note()""");
+        trial.source.execute("DELETE FROM p WHERE k = 1");
+        trial.syncOrStop("trigger");
+    }
+
+    @Test
     void aChildWhoseCascadingParentIsLeftOutIsRefused() {
         Trial trial = trial(MYSQL_TO_POSTGRES, FAMILY).set("tables.exclude[0]", "*.p");
         assertThat(trial.refusal().toString()).contains(".c", ".p");

@@ -31,6 +31,14 @@ class KeysTest extends OnServers {
         assertThat(trial.target.rows("SELECT s FROM t")).containsExactly("a", "a");
     }
 
+    @FromMySql
+    void documentsThatCompareEqualAreToldApartWithoutAKey(Direction direction) {
+        Trial trial = trial(direction, "CREATE TABLE t (doc json)", "INSERT INTO t VALUES ('[1]'), ('[1.0]')");
+        trial.sync();
+        trial.source.execute("DELETE FROM t WHERE json_type(doc->'$[0]') = 'DOUBLE'");
+        trial.sync();
+    }
+
     @FourWays
     void aLargeBacklogOfEveryKindOfChangeArrives(Direction direction) {
         Trial trial = trial(direction, "CREATE TABLE t (a varchar(9), b int, v int, PRIMARY KEY (a, b))");

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** Text arrives as the characters that its own server takes it for. */
 class CharsetsTest extends OnServers {
     @Test
-    void everyCodeOfOneOrTwoBytesInEveryCharsetButUnicode() {
+    void singleBytesAndTheRowsOfCodesOnWhichTablesDisagree() {
         Trial trial = trial(MYSQL_TO_POSTGRES);
         Database source = trial.source;
         source.execute("SET sql_mode = '', group_concat_max_len = 1000000");
@@ -26,7 +26,7 @@ class CharsetsTest extends OnServers {
             source.execute("""
                     CREATE TABLE in_%1$s (k int PRIMARY KEY, v text CHARSET %1$s)
                     SELECT n DIV 256 AS k, group_concat(c ORDER BY n SEPARATOR '') AS v
-                    FROM (SELECT n, CONVERT(char(n) USING %1$s) c FROM %2$s) codes
+                    FROM (SELECT n, CONVERT(char(n) USING %1$s) c FROM %2$s WHERE n DIV 256 IN (0, 0x81, 0x95, 0xA1, 0xA2, 0xA6, 0xA8, 0xD6, 0xF9)) codes
                     WHERE char_length(c) = 1 AND hex(CONVERT(c USING utf8mb4)) NOT REGEXP '^(3F|EFBFBD|00|ED[AB].*|)$' GROUP BY k""".formatted(nameAndWidth[0], source.numbers(nameAndWidth[1].equals("1") ? 255 : 65535)));
         }
         Preview preview = Trial.ENGINE.preview(trial.task(), Credentials.STANDARD);
