@@ -56,7 +56,7 @@ class RichSchemaTest extends OnServers {
     };
 
     @ParameterizedTest
-    @EnumSource(names = {"MYSQL_TO_MYSQL", "MYSQL_TO_POSTGRES", "MARIADB_TO_POSTGRES"})
+    @EnumSource(names = {"MYSQL_TO_MYSQL", "MARIADB_TO_MARIADB", "MYSQL_TO_POSTGRES", "MARIADB_TO_POSTGRES"})
     void fromMySql(Direction direction) {
         Trial trial = trial(direction, MYSQL);
         trial.sync();
@@ -118,7 +118,10 @@ class RichSchemaTest extends OnServers {
             strings = {
                 "CREATE TABLE t (k int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v int)",
                 "CREATE TABLE t (k int PRIMARY KEY DEFERRABLE, v int)",
-                "CREATE TABLE t (k int PRIMARY KEY, v int) PARTITION BY LIST (k); CREATE TABLE one PARTITION OF t FOR VALUES IN (1); CREATE TABLE rest PARTITION OF t DEFAULT"
+                "CREATE TABLE t (k int PRIMARY KEY, v int) PARTITION BY LIST (k); CREATE TABLE one PARTITION OF t FOR VALUES IN (1); CREATE TABLE rest PARTITION OF t DEFAULT",
+                """
+        CREATE TABLE t (k int PRIMARY KEY, v int); CREATE FUNCTION zero() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.v = 0; RETURN NEW; END';
+        CREATE TRIGGER zero BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION zero(); ALTER TABLE t ENABLE ALWAYS TRIGGER zero"""
             })
     void aPostgresTableMadeByHandIsFilledExactlyOrRefused(String table) {
         Trial trial = trial(
