@@ -85,7 +85,7 @@ final class MyLink {
         session.execute(SETTINGS
                 + (isMariaDb()
                         ? "max_statement_time = 0"
-                        : "max_execution_time = 0"
+                        : "max_execution_time = 0, range_optimizer_max_mem_size = 0"
                                 + (isMySql(8, 0, 0) ? ", information_schema_stats_expiry = 0" : "")));
         return session;
     }
