@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
@@ -52,7 +53,23 @@ final class MySchemaWriter implements SchemaWriter {
     @Override
     public void create(List<Table> tables) {
         createDatabases(tables.stream().map(Table::name));
-        tables.forEach(table -> session.execute(ddl.create(table)));
+        tables.forEach(this::create);
+    }
+
+    private void create(Table table) {
+        try {
+            session.execute(ddl.create(table));
+        } catch (CrossdockException failure) {
+            SQLException error = Session.origin(failure)
+                    .filter(origin -> failure.problems().get(0).code() == Problem.Code.SERVER)
+                    .orElseThrow(() -> failure);
+            throw new Problem(
+                            Problem.Code.SCHEMA,
+                            table.name().toString(),
+                            "The target refuses to create it: " + Sessions.sentence(error),
+                            "Create it there in a form that the target takes, and run the task again.")
+                    .exception(error);
+        }
     }
 
     private void createDatabases(Stream<TableName> contents) {

@@ -86,7 +86,7 @@ final class PgDdl {
         return statements;
     }
 
-    /** A column has its parent's default and NOT NULL until it is told otherwise. */
+    /** A column has its parent's default until it is told otherwise. */
     private static List<String> overrides(Table table) {
         List<String> statements = new ArrayList<>();
         for (Column column : table.columns()) {
@@ -94,9 +94,6 @@ final class PgDdl {
             if (!(column.filler() instanceof Filler.Computed) && !isIdentity(column)) {
                 statements.add(alter
                         + (column.filler() instanceof Filler.None ? " DROP DEFAULT" : " SET" + filler(table, column)));
-            }
-            if (!column.nullable() && table.inheritance().columns().contains(column.name())) {
-                statements.add(alter + " SET NOT NULL");
             }
         }
         return statements;

@@ -129,13 +129,12 @@ final class PgSchemaWriter implements SchemaWriter {
             // A killed runner's server session may still be building it.
             String lock = "(hashtext(" + SQL.literal(SQL.quote(table.name())) + "), hashtext("
                     + SQL.literal(index.name()) + "))";
-            session.execute("SELECT pg_advisory_lock" + lock);
-            if (!session.test(
-                    "SELECT EXISTS (SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = "
-                            + SQL.regclass(table.name()) + " AND relname = " + SQL.literal(index.name()) + ")")) {
-                session.execute(PgDdl.index(table, index).get(0));
-            }
-            session.execute("SELECT pg_advisory_unlock" + lock);
+            session.execute("DO "
+                    + SQL.literal("BEGIN PERFORM pg_advisory_xact_lock" + lock
+                            + "; IF NOT EXISTS (SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = "
+                            + SQL.regclass(table.name())
+                            + " AND relname = " + SQL.literal(index.name()) + ") THEN EXECUTE "
+                            + SQL.literal(PgDdl.index(table, index).get(0)) + "; END IF; END"));
         }
     }
 
@@ -157,13 +156,14 @@ final class PgSchemaWriter implements SchemaWriter {
                 row -> List.of(row.getString(1), row.getString(2), row.getString(3)),
                 "SELECT nspname, relname, conname FROM pg_constraint JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid IN "
                         + SQL.oids(tables.stream().map(Table::name).toList())));
-        for (Table table : tables) {
-            table.indexes().stream()
-                    .filter(index -> PgDdl.isAttached(table, index)
-                            && !present.contains(List.of(
-                                    table.name().namespace(), table.name().name(), index.name())))
-                    .forEach(index -> session.execute(PgDdl.index(table, index).get(1)));
-        }
+        List<String> keys = tables.stream()
+                .flatMap(table -> table.indexes().stream()
+                        .filter(index -> PgDdl.isAttached(table, index)
+                                && !present.contains(List.of(
+                                        table.name().namespace(), table.name().name(), index.name())))
+                        .map(index -> PgDdl.index(table, index).get(1)))
+                .toList();
+        PgCatalog.batches(keys).forEach(batch -> atOnce(batch.stream()));
         for (Table table : tables) {
             table.foreignKeys().stream()
                     .filter(key -> !present.contains(

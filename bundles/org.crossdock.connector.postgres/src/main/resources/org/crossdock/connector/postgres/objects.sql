@@ -99,7 +99,7 @@ WITH spaces AS (
          CASE WHEN wanted THEN ARRAY[
            concat('CREATE ', CASE relkind WHEN 'm' THEN 'MATERIALIZED ' END, 'VIEW ', full_name,
              (SELECT ' WITH (' || string_agg(format('%I = %L', option_name, option_value), ', ') || ')' FROM pg_options_to_table(reloptions)),
-             ' AS', rtrim(pg_get_viewdef(oid), ';'), CASE WHEN NOT relispopulated THEN ' WITH NO DATA' END)] END,
+             ' AS', rtrim(pg_get_viewdef(oid), ';'), CASE WHEN NOT relispopulated THEN ' WITH NO DATA' END)] ELSE '{}' END,
          '', CASE WHEN wanted THEN '' ELSE 'which is not in the task' END
   FROM relations WHERE kind = 'VIEW'
 
@@ -176,7 +176,7 @@ WITH spaces AS (
       'SET STORAGE ' || CASE nullif(attstorage, typstorage) WHEN 'p' THEN 'PLAIN' WHEN 'e' THEN 'EXTERNAL' WHEN 'm' THEN 'MAIN' WHEN 'x' THEN 'EXTENDED' END,
       'SET COMPRESSION ' || CASE WHEN attlen = -1 THEN CASE to_jsonb(a) ->> 'attcompression' WHEN 'p' THEN 'pglz' WHEN 'l' THEN 'lz4' END END,
       'SET (' || array_to_string(attoptions, ', ') || ')'), '')),
-    ('DETAIL', 'NOT NULL on column', CASE WHEN relispartition AND attnotnull AND NOT EXISTS (
+    ('DETAIL', 'NOT NULL on column', CASE WHEN NOT attislocal AND attnotnull AND NOT EXISTS (
       SELECT FROM pg_inherits JOIN pg_attribute p ON p.attrelid = inhparent WHERE inhrelid = r.oid AND p.attname = a.attname AND p.attnotnull) THEN 'SET NOT NULL' END),
     ('GUARD', 'GENERATED ALWAYS on column', CASE WHEN attidentity = 'a' AND NOT relispartition AND NOT EXISTS (
       SELECT FROM pg_constraint WHERE conrelid = r.oid AND contype = 'p' AND attnum = ANY (conkey)) THEN 'SET GENERATED ALWAYS' END)) s(kind, noun, setting)
@@ -228,12 +228,12 @@ WITH spaces AS (
   FROM relations JOIN pg_inherits ON inhrelid = oid WHERE kind = 'PARTITION'
 )
 SELECT o.class || '/' || id AS key, o.kind, noun, namespace, name, detail, body, obstacle, r.kind AS owner_kind, r.nspname AS owner_namespace, r.relname AS owner_name,
-       array_remove(statements || CASE WHEN o.kind NOT IN ('TABLE', 'EXTENSION') AND obstacle = '' THEN ARRAY(
+       array_remove(statements || CASE WHEN id IS NOT NULL AND o.kind NOT IN ('TABLE', 'EXTENSION') AND obstacle = '' THEN ARRAY(
          SELECT format('COMMENT ON %s %s IS %L', upper(regexp_replace(i.type, '^.* (column)$|^table (constraint)$|^(statistics) object$', '\1\2\3')), i.identity, description)
-         FROM pg_description, pg_identify_object(classoid, objoid, objsubid) i
-         WHERE ((classoid, objoid) = (o.class, id) AND i.type <> 'domain constraint')
-            OR (classoid, objoid) = ('pg_class'::regclass, (SELECT typrelid FROM pg_type WHERE o.class = tableoid AND oid = id))
-         ORDER BY objsubid) END, NULL) AS statements
+         FROM (SELECT * FROM pg_description WHERE objoid = id AND classoid = o.class UNION ALL
+               SELECT d.* FROM pg_type t JOIN pg_description d ON objoid = typrelid AND classoid = 'pg_class'::regclass WHERE t.oid = id AND t.tableoid = o.class) d,
+              pg_identify_object(classoid, objoid, objsubid) i
+         WHERE i.type <> 'domain constraint' ORDER BY objsubid) END, NULL) AS statements
 FROM objects o LEFT JOIN relations r ON r.oid = owner
 WHERE NOT EXISTS (SELECT FROM pg_depend WHERE classid = o.class AND objid = id AND deptype = 'e')
   AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = owner AND deptype = 'e')

@@ -68,18 +68,33 @@ final class ObjectPlanner {
         return moves.apply(table);
     }
 
-    /** @param begun whether the task has made its tables */
-    ObjectPlan plan(boolean begun, List<String> omissions, List<Problem> problems) {
+    /**
+     * Plans the objects, once.
+     *
+     * @param begun whether the task has made its tables
+     * @param claimed what the task's earlier sources bring, to which this one's objects are added
+     */
+    ObjectPlan plan(boolean begun, Map<Id, SchemaObject> claimed, List<String> omissions, List<Problem> problems) {
         return task.copy().content() == CopyOptions.Content.DATA
-                ? choose(begun, new ArrayList<>(), new ArrayList<>()).valuesOnly()
-                : choose(begun, omissions, problems);
+                ? choose(begun, new HashMap<>(), new ArrayList<>(), new ArrayList<>())
+                        .valuesOnly()
+                : choose(begun, claimed, omissions, problems);
     }
 
-    private ObjectPlan choose(boolean begun, List<String> omissions, List<Problem> problems) {
+    private ObjectPlan choose(
+            boolean begun, Map<Id, SchemaObject> claimed, List<String> omissions, List<Problem> problems) {
         if (objects.isEmpty()) {
             return ObjectPlan.NONE;
         }
         target.catalog().objects(moves.namespaces()).forEach(object -> present.put(object.id(), object));
+        // Sources run at the same time, so each makes for itself what it has in common with another.
+        for (SchemaObject object : objects.values()) {
+            SchemaObject rival = claimed.get(
+                    new Id(object.kind(), moves.to(object.id()), object.id().detail()));
+            if (rival != null && !rival.statements().equals(moves.apply(object).statements())) {
+                present.putIfAbsent(rival.id(), rival);
+            }
+        }
         boolean silences = !task.mode().streams() || designer.silencesTriggers();
         for (SchemaObject object : objects.values()) {
             if (!isWanted(object)) {
@@ -98,6 +113,7 @@ final class ObjectPlanner {
                 order(object.id());
             }
         }
+        ordered.values().stream().map(moves::apply).forEach(object -> claimed.putIfAbsent(object.id(), object));
         if (!begun) {
             ordered.values().stream()
                     .filter(object -> essential.contains(object.id()))
@@ -115,8 +131,8 @@ final class ObjectPlanner {
             problems.add(new Problem(
                     Problem.Code.SCHEMA,
                     object.label(),
-                    "A table needs it, and the target has another of that name.",
-                    "Drop it there, make it like the source's, or route the tables to another namespace."));
+                    "A table needs it, and the target or another source has a different one of that name.",
+                    "Make the two alike, drop the target's, or route the tables to another namespace."));
         }
     }
 

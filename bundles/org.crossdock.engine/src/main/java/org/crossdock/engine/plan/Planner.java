@@ -49,6 +49,7 @@ public final class Planner {
     private final List<Problem> problems = new ArrayList<>();
     private final Map<TableName, TableName> claimed = new HashMap<>();
 
+    private final Map<SchemaObject.Id, SchemaObject> claimedObjects = new HashMap<>();
     private final List<TablePattern> unmatched;
 
     private Planner(Task task, Target target) {
@@ -265,7 +266,7 @@ public final class Planner {
             }
             plans.add(plan);
         }
-        return new Layout(plans, objects.plan(begun, omissions, problems));
+        return new Layout(plans, objects.plan(begun, claimedObjects, omissions, problems));
     }
 
     /** The objects of a source of the target's engine. Those of another can only be listed. */

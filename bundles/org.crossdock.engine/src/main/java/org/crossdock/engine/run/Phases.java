@@ -53,6 +53,10 @@ record Phases(Lane lane, Run.Until until) {
         }
         if (phase.compareTo(Phase.INDEXES) <= 0) {
             changeSchema(schema -> {
+                if (phase != Phase.SCHEMA) {
+                    // What the target refused in an earlier run is tried, and told, again.
+                    make(plan.objects().before(), schema);
+                }
                 schema.finish(plan.ownTargets());
                 make(plan.objects().after(), schema);
             });

@@ -5,7 +5,9 @@ import static org.crossdock.databases.rig.Direction.MYSQL_TO_MYSQL;
 import static org.crossdock.databases.rig.Direction.POSTGRES_TO_POSTGRES;
 
 import java.util.List;
+import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
+import org.crossdock.databases.rig.Host;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Trial;
@@ -116,6 +118,47 @@ class OmissionsTest extends OnServers {
         assertThat(trial.refusal().toString()).contains("public.b, column whole", "public.a");
         trial.columnRule("b", "whole", "type", "text").catchUp();
         assertThat(trial.target.rows("SELECT * FROM b")).containsExactly("1|(2)");
+    }
+
+    @Test
+    void anotherSchemaGivesOnlyWhatIsNeeded() {
+        Trial trial = trial(
+                        POSTGRES_TO_POSTGRES,
+                        "CREATE SCHEMA common",
+                        "CREATE DOMAIN common.id AS int",
+                        "CREATE DOMAIN common.spare AS int",
+                        "CREATE VIEW common.one AS SELECT 1 AS n",
+                        "CREATE TABLE t (k common.id PRIMARY KEY)",
+                        "CREATE VIEW v AS SELECT * FROM common.one")
+                .set("mode", "full")
+                .set("routes[0].from", "public.*");
+        assertThat(notesOfARun(trial))
+                .containsExactly(
+                        "Not carried over: view public.v, which needs view common.one, which is not in the task");
+        assertThat(trial.target.rows(
+                        "SELECT domain_name FROM information_schema.domains WHERE domain_schema = 'common'"))
+                .containsExactly("id");
+    }
+
+    @Test
+    void twoSourcesShareWhatTheyHaveAlikeAndAreRefusedATypeThatDiffers() {
+        Trial trial = trial(
+                POSTGRES_TO_POSTGRES, "CREATE DOMAIN price AS numeric(9, 1)", "CREATE TABLE a (k price PRIMARY KEY)");
+        Database other = closing(new Database(Host.POSTGRES));
+        other.execute("CREATE DOMAIN price AS numeric(9, 2)", "CREATE TABLE b (k price PRIMARY KEY)");
+        trial.set("mode", "full")
+                .set("sources[1].id", "other")
+                .set("sources[1].url", other.url())
+                .set("sources[1].password", other.host.server().password());
+        assertThat(trial.refusal().subject()).isEqualTo("domain public.price");
+
+        other.execute(
+                "DROP TABLE b",
+                "DROP DOMAIN price",
+                "CREATE DOMAIN price AS numeric(9, 1)",
+                "CREATE TABLE b (k price PRIMARY KEY)");
+        trial.catchUp();
+        assertThat(trial.target.tables()).containsExactly("a", "b");
     }
 
     @Test
