@@ -174,7 +174,7 @@ record Binlog(MyLink link) implements ChangeLog {
 
     @Override
     public boolean omitsCascades() {
-        return true;
+        return !link.isMySql(9, 6, 0) || link.control.test("SELECT @@innodb_native_foreign_keys");
     }
 
     /** The log holds every statement that changes a table. */

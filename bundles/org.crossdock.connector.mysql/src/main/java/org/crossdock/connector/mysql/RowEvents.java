@@ -25,6 +25,9 @@ final class RowEvents {
     private static final int MARIADB_COMPRESSED = 166;
     private static final int NO_FOREIGN_KEY_CHECKS = 2;
 
+    /** From MySQL 9.6 on, the rows that a cascade changes can be in the log. */
+    private static final int CASCADES_LOGGED = 16;
+
     /** The server gives a table a new id each time it opens it anew, so old ones are forgotten. */
     private static final int MOST_IDS = 100_000;
 
@@ -122,7 +125,7 @@ final class RowEvents {
         int bitmapBytes = (event.length() + 7) / 8;
         int present = event.skip(bitmapBytes);
         int presentAfter = action == 1 ? event.skip(bitmapBytes) : present;
-        boolean cascades = (flags & NO_FOREIGN_KEY_CHECKS) == 0;
+        boolean cascades = (flags & (NO_FOREIGN_KEY_CHECKS | CASCADES_LOGGED)) == 0;
         do {
             byte[] first = image(layout, event, present);
             sink.change(
