@@ -28,6 +28,10 @@ public record Tls(Mode mode, Optional<Path> authority) {
         if (mode != Mode.AUTO) {
             return mode;
         }
-        return host.matches("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]") ? Mode.OFF : Mode.REQUIRE;
+        return isLoopback(host) ? Mode.OFF : Mode.REQUIRE;
+    }
+
+    public static boolean isLoopback(String host) {
+        return host.matches("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
     }
 }

@@ -10,5 +10,5 @@ import java.time.Duration;
  * @param timeout how long the server may stay silent over a statement; zero for no limit
  */
 public record Tuning(int batchBytes, boolean bulk, Duration timeout) {
-    public static final Tuning DEFAULT = new Tuning(1 << 20, true, Duration.ZERO);
+    public static final Tuning DEFAULT = new Tuning(4 << 20, true, Duration.ZERO);
 }

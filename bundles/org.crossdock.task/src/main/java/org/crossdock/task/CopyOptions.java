@@ -28,7 +28,7 @@ public record CopyOptions(
     public static final CopyOptions DEFAULT = new CopyOptions(
             4,
             new Chunking(OptionalLong.empty(), OptionalLong.empty(), OptionalLong.empty()),
-            1024,
+            4096,
             new Limits(0, 0, 0),
             Content.ALL,
             Existing.REFUSE,

@@ -4,9 +4,12 @@ import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.crossdock.spi.Address;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -44,6 +47,11 @@ public final class Sessions implements AutoCloseable {
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    /** Logs in several times at once. */
+    public static List<Session> openMany(int count, Supplier<Session> opening) {
+        return IntStream.range(0, count).parallel().mapToObj(i -> opening.get()).toList();
     }
 
     void tune(Tuning wanted) {

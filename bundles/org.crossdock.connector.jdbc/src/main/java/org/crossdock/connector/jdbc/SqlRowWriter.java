@@ -128,11 +128,18 @@ public abstract class SqlRowWriter implements RowWriter {
 
     private long insert(TableMapping table, Bytes rows, int count) {
         RowLiterals literals = new RowLiterals(dialect, table);
-        data.put(insertInto(table) + valuesClause());
-        for (Cursor next = new Cursor(rows); next.hasNext(); ) {
-            literals.row(next, next.end() == 0 ? data : data.put(','));
+        List<byte[]> all = Rows.split(rows, count, literals.columns().size());
+        Cursor next = new Cursor(rows);
+        long taken = 0;
+        for (int first = 0, end = 0; first < count; first = end) {
+            data.clear();
+            data.put(insertInto(table) + valuesClause());
+            for (; end < count && (end == first || data.length() < STATEMENT_BYTES); end++) {
+                literals.row(next, end == first ? data : data.put(','));
+            }
+            taken += run(table, data, all.subList(first, end));
         }
-        return run(table, data, Rows.split(rows, count, literals.columns().size()));
+        return taken;
     }
 
     @Override

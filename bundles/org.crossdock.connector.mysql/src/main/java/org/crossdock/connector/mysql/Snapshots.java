@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SessionSnapshot;
+import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
@@ -62,7 +63,7 @@ record Snapshots(MyLink link, List<Table> tables) {
     }
 
     private List<Session> open(int readers) {
-        List<Session> sessions = Stream.generate(link::open).limit(readers).toList();
+        List<Session> sessions = Sessions.openMany(readers, link::open);
         sessions.forEach(session -> session.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ"));
         return sessions;
     }

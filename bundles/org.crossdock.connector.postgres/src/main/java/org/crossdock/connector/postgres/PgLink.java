@@ -57,6 +57,10 @@ final class PgLink {
         control.execute("SET search_path = ''");
     }
 
+    boolean isOnThisMachine() {
+        return Tls.isLoopback(endpoint.address().host());
+    }
+
     Session open() {
         return open(new Properties());
     }

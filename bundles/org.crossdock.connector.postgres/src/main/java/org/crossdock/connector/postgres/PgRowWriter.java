@@ -36,6 +36,8 @@ final class PgRowWriter extends SqlRowWriter {
 
     PgRowWriter(Session session, SqlStateStore state, Lease lease) {
         super(session, SQL, state, lease);
+        // Counting rows runs beside the index builds.
+        session.execute("SET max_parallel_workers_per_gather = 0");
         // The checks let a user without the right through only where there is nothing to silence.
         succeeds(session, "SET session_replication_role = replica");
     }

@@ -34,9 +34,11 @@ final class PgSchemaWriter implements SchemaWriter {
     private static final Set<String> DUPLICATE = Set.of("42P06", "42P07", "42723", "42710");
 
     private final Session session;
+    private final boolean onThisMachine;
 
-    PgSchemaWriter(Session session) {
+    PgSchemaWriter(Session session, boolean onThisMachine) {
         this.session = session;
+        this.onThisMachine = onThisMachine;
         // The default of 64 MB sends the sort of any large index to disk.
         session.execute(
                 "SELECT set_config('maintenance_work_mem', greatest(setting::int, 262144)::text, false) FROM pg_settings WHERE name = 'maintenance_work_mem'");
@@ -125,12 +127,18 @@ final class PgSchemaWriter implements SchemaWriter {
 
     @Override
     public void buildIndexes(Table table, List<Index> group) {
+        // The table's indexes are built side by side. Where that fills the cores, the server's own helpers only add
+        // work.
+        String helpers =
+                onThisMachine && table.indexes().size() >= Runtime.getRuntime().availableProcessors()
+                        ? "SET LOCAL max_parallel_maintenance_workers = 0; "
+                        : "";
         for (Index index : group) {
             // A killed runner's server session may still be building it.
             String lock = "(hashtext(" + SQL.literal(SQL.quote(table.name())) + "), hashtext("
                     + SQL.literal(index.name()) + "))";
             session.execute("DO "
-                    + SQL.literal("BEGIN PERFORM pg_advisory_xact_lock" + lock
+                    + SQL.literal("BEGIN " + helpers + "PERFORM pg_advisory_xact_lock" + lock
                             + "; IF NOT EXISTS (SELECT FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = "
                             + SQL.regclass(table.name())
                             + " AND relname = " + SQL.literal(index.name()) + ") THEN EXECUTE "

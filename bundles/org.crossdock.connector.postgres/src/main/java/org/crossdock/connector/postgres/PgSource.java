@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Scans;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SessionSnapshot;
+import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
@@ -73,7 +74,7 @@ final class PgSource extends SqlServer implements Source {
 
     /** Opens readers on an exported snapshot, which outlive the session that exported it. */
     static Snapshot share(PgLink link, String snapshot, int readers) {
-        List<Session> sessions = Stream.generate(link::open).limit(readers).toList();
+        List<Session> sessions = Sessions.openMany(readers, link::open);
         // The search path decides how some values print, and must be the same as the stream's.
         sessions.forEach(session -> session.execute(
                 "SET search_path = ''; SET max_parallel_workers_per_gather = 0; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT "

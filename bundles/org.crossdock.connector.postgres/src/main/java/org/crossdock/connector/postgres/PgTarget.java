@@ -31,7 +31,7 @@ final class PgTarget extends SqlServer implements Target {
 
     @Override
     public SchemaWriter openSchemaWriter() {
-        return new PgSchemaWriter(link.open());
+        return new PgSchemaWriter(link.open(), link.isOnThisMachine());
     }
 
     @Override

@@ -79,7 +79,7 @@ public record Lane(
     }
 
     /** Makes the target's sequences give no id that the source has given. */
-    public void advanceCounters() {
+    public void advanceCounters(SchemaWriter schema) {
         Map<TableName, TableMapping> mappings = plan.tables().stream()
                 .collect(Collectors.toMap(table -> table.whole().name(), TablePlan::mapping));
         List<Counter> counters =
@@ -95,9 +95,7 @@ public record Lane(
             }
         }
         if (!counters.isEmpty()) {
-            try (SchemaWriter schema = target.openSchemaWriter()) {
-                schema.advance(counters);
-            }
+            schema.advance(counters);
         }
     }
 }

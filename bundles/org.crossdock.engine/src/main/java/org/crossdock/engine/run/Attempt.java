@@ -17,9 +17,11 @@ import org.crossdock.engine.track.Pace;
 import org.crossdock.engine.track.SourceTracker;
 import org.crossdock.engine.track.Tracker;
 import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 
 /** One go at a task, from its stored state until it ends, is stopped, or fails. */
@@ -79,9 +81,14 @@ final class Attempt {
     }
 
     private void migrate() {
+        Map<ServerSpec, CompletableFuture<Source>> sources = servers.sourcesAhead(task);
         Target target = servers.target(task);
         StateStore store = Servers.lock(target, task);
-        Plan plan = Planner.plan(task, target, server -> servers.source(task, server), store.read());
+        Plan plan = Planner.plan(
+                task,
+                target,
+                server -> Servers.opened(sources.remove(server)).orElseGet(() -> servers.source(task, server)),
+                store.read());
         CrossdockException.throwIfAny(plan.problems());
         halt.check();
         wrote = true;

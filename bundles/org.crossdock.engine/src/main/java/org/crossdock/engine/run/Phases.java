@@ -59,8 +59,8 @@ record Phases(Lane lane, Run.Until until) {
                 }
                 schema.finish(plan.ownTargets());
                 make(plan.objects().after(), schema);
+                lane.advanceCounters(schema);
             });
-            lane.advanceCounters();
             reach(lane.task().mode().streams() ? Phase.STREAM : Phase.DONE);
         }
         if (phase == Phase.STREAM) {

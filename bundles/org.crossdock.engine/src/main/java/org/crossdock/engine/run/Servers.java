@@ -4,8 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.crossdock.spi.Address;
@@ -18,8 +23,10 @@ import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 import org.crossdock.tunnel.Tunnel;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a task's servers and their tunnels, and closes them all at once from any thread. */
 final class Servers implements AutoCloseable {
@@ -34,9 +41,33 @@ final class Servers implements AutoCloseable {
     }
 
     Source source(Task task, ServerSpec server) {
-        Source source = open(endpoints.apply(server), Connector::openSource);
+        return source(task, endpoints.apply(server));
+    }
+
+    private Source source(Task task, Endpoint endpoint) {
+        Source source = open(endpoint, Connector::openSource);
         source.tune(tuning(task));
         return source;
+    }
+
+    /** Starts logging in to the sources, so that their drivers load while the target's does. */
+    Map<ServerSpec, CompletableFuture<Source>> sourcesAhead(Task task) {
+        Map<ServerSpec, CompletableFuture<Source>> opening = new HashMap<>();
+        for (SourceSpec source : task.sources()) {
+            // A password may have to be asked for, and that is done for one server at a time.
+            Endpoint endpoint = endpoints.apply(source.server());
+            opening.computeIfAbsent(
+                    source.server(), server -> CompletableFuture.supplyAsync(() -> source(task, endpoint)));
+        }
+        return opening;
+    }
+
+    static Optional<Source> opened(@Nullable CompletableFuture<Source> opening) {
+        try {
+            return Optional.ofNullable(opening).map(CompletableFuture::join);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
     }
 
     Target target(Task task) {

@@ -17,6 +17,7 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.SchemaWriter;
 
 /**
  * Applies a source's changes. Each transaction of the target holds whole transactions of the source, as many as were
@@ -56,7 +57,9 @@ public final class StreamPhase {
             }
         }
         if (lane.halt().failure().isEmpty()) {
-            lane.advanceCounters();
+            try (SchemaWriter schema = lane.target().openSchemaWriter()) {
+                lane.advanceCounters(schema);
+            }
         }
         lane.halt().check();
         lane.requireSourceUnchanged();

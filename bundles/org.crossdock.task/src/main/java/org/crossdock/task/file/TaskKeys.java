@@ -116,7 +116,7 @@ public final class TaskKeys {
                     "batch-kb",
                     new Whole(1, 65_536),
                     String.valueOf(CopyOptions.DEFAULT.batchKilobytes()),
-                    "The kilobytes of rows that are written in one statement."),
+                    "The kilobytes of rows that a worker reads before it writes them."),
             optional("rows-per-second", AMOUNT, "The most rows or changes moved each second."),
             optional("kb-per-second", AMOUNT, "The most kilobytes moved each second."),
             optional("batches-per-second", AMOUNT, "The most batches written each second."),
