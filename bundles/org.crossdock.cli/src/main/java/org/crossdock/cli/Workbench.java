@@ -70,6 +70,15 @@ final class Workbench {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("@" + installed("jvm.options"));
+        if (System.getProperty("os.name").equals("Linux")) {
+            // Linux ignores Java's priorities unless asked. Copying and compiling must yield to the window, which needs
+            // no privilege.
+            command.addAll(List.of(
+                    "-XX:ThreadPriorityPolicy=1",
+                    "-XX:JavaPriority1_To_OSPriority=15",
+                    "-XX:CompilerThreadPriority=5",
+                    "-XX:-PrintWarnings"));
+        }
         if (System.getProperty("os.name").startsWith("Mac")) {
             command.add("-XstartOnFirstThread");
         }

@@ -26,6 +26,9 @@ import org.crossdock.spi.target.SchemaWriter;
 
 /** Creates tables with their keys, and adds the other indexes after the load. */
 final class MySchemaWriter implements SchemaWriter {
+    private static final int LARGE_TABLE_ROWS = 200_000;
+    private static final int SORT_BYTES = 64 << 20;
+
     private static final int NO_SUCH_INDEX = 1091;
     private static final int NEEDED_BY_FOREIGN_KEY = 1553;
 
@@ -135,6 +138,15 @@ final class MySchemaWriter implements SchemaWriter {
 
     @Override
     public void buildIndexes(Table table, List<Index> group) {
+        if (link.isMySql(8, 0, 27)) {
+            // The default of 1 MB makes a large table's sort merge many runs, but a large buffer costs a small table
+            // more than it saves.
+            boolean large = !session.texts(
+                            "SELECT 1 FROM " + SQL.quote(table.name()) + " LIMIT 1 OFFSET " + LARGE_TABLE_ROWS)
+                    .isEmpty();
+            session.execute("SET innodb_ddl_buffer_size = CAST(GREATEST(@@global.innodb_ddl_buffer_size, "
+                    + (large ? SORT_BYTES : 0) + ") AS UNSIGNED)");
+        }
         alter(
                 table,
                 found -> MyDdl.addIndexes(

@@ -52,6 +52,8 @@ public final class Halt {
         return CompletableFuture.runAsync(() -> guard(work), task -> {
             Thread thread = new Thread(task, "crossdock-" + name);
             thread.setDaemon(true);
+            // In the workbench, the window comes first.
+            thread.setPriority(Thread.MIN_PRIORITY);
             thread.start();
         });
     }
