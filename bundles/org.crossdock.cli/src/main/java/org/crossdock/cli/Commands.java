@@ -33,6 +33,7 @@ import picocli.CommandLine.ScopeType;
         name = "crossdock",
         description = "Moves a live database to another one.",
         synopsisSubcommandLabel = "COMMAND",
+        addMethodSubcommands = false,
         versionProvider = Commands.Version.class,
         footer = {
             "",

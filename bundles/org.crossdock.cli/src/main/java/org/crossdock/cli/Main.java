@@ -3,6 +3,7 @@ package org.crossdock.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.PrintWriter;
+import java.lang.reflect.Method;
 import java.util.List;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -21,13 +22,24 @@ public final class Main {
 
     static int execute(PrintWriter out, PrintWriter err, String... arguments) {
         var output = new Output(out, err);
-        return new CommandLine(new Commands(output))
+        return grammar(output, arguments)
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, given) -> badUsage(e, given, err))
                 .setExecutionExceptionHandler((e, command, parsed) -> failure(e, output))
                 .execute(arguments);
+    }
+
+    /** Reading a command's options takes milliseconds, so the others' are left unread when one is named. */
+    private static CommandLine grammar(Output output, String... arguments) {
+        List<Method> all = CommandLine.getCommandMethods(Commands.class, null);
+        List<Method> named = all.stream()
+                .filter(command -> arguments.length > 0 && command.getName().equals(arguments[0]))
+                .toList();
+        CommandLine grammar = new CommandLine(new Commands(output));
+        (named.isEmpty() ? all : named).forEach(command -> grammar.addSubcommand(new CommandLine(command)));
+        return grammar;
     }
 
     private static int badUsage(ParameterException e, String[] arguments, PrintWriter err) {
