@@ -218,10 +218,14 @@ public abstract class SqlRowWriter implements RowWriter {
         new RowLiterals(dialect, keys).among(keys.target().name(), rows, sql);
     }
 
-    private void upsert(TableMapping table, List<byte[]> rows) {
-        Bytes sql = new Bytes(STATEMENT_BYTES / 8).put(insertInto(dialect, table) + valuesClause());
-        new RowLiterals(dialect, table).storing().list(rows, sql);
-        run(table, sql.put(overwriting(dialect, table)), rows);
+    protected void upsert(TableMapping table, List<byte[]> rows) {
+        insert(table, rows, overwriting(dialect, table));
+    }
+
+    protected final void insert(TableMapping table, List<byte[]> rows, String onDuplicate) {
+        Bytes sql = new Bytes(STATEMENT_BYTES / 8).put(insertInto(dialect, table));
+        putRows(table, rows, sql);
+        run(table, sql.put(onDuplicate), rows);
     }
 
     static String overwriting(Dialect dialect, TableMapping table) {

@@ -55,10 +55,19 @@ final class ColumnArrays {
 
     /** Writes the arrays in parentheses. */
     void write(List<byte[]> rows, Bytes out) {
+        write(rows, "", "", out);
+    }
+
+    /** The planner takes arrays that it cannot count for short, and so joins them by an index. It would else read a whole table for each statement. */
+    void writeUncounted(List<byte[]> rows, Bytes out) {
+        write(rows, "(SELECT ", ")", out);
+    }
+
+    private void write(List<byte[]> rows, String before, String after, Bytes out) {
         List<Cursor> values = rows.stream().map(Cursor::new).toList();
         Bytes literal = new Bytes();
         for (int place = 0; place < types.size(); place++) {
-            out.put(place == 0 ? "('{" : ", '{");
+            out.put((place == 0 ? "(" : ", ") + before + "'{");
             for (Cursor value : values) {
                 literal.clear();
                 literals.value(0, value.next(), place, literal);
@@ -70,7 +79,7 @@ final class ColumnArrays {
                 out.put(',');
             }
             out.truncate(out.length() - 1);
-            out.put("}'::" + types.get(place) + "[]");
+            out.put("}'::" + types.get(place) + "[]" + after);
         }
         out.put(')');
     }

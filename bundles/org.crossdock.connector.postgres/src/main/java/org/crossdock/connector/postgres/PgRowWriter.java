@@ -181,40 +181,59 @@ final class PgRowWriter extends SqlRowWriter {
         }
     }
 
+    /** A plain UPDATE costs the server a third less than ON CONFLICT, and most rows are there. */
+    @Override
+    protected void upsert(TableMapping table, List<byte[]> rows) {
+        List<String> key = names(table.keys());
+        if (key.containsAll(names(table)) || ColumnArrays.of(table).isEmpty()) {
+            super.upsert(table, rows);
+        } else if (update(table, key, rows, true) < rows.size()) {
+            insert(table, rows, SQL.onDuplicate(key, List.of()));
+        }
+    }
+
     /** One statement for all the rows that leave out the same values. */
     @Override
     protected long patch(TableMapping table, List<byte[]> rows) {
         Map<BitSet, List<byte[]>> alike = rows.stream().collect(Collectors.groupingBy(PgRowWriter::given));
-        List<String> key =
-                table.keys().target().columns().stream().map(Column::name).toList();
+        List<String> key = names(table.keys());
         long found = 0;
         for (Map.Entry<BitSet, List<byte[]>> group : alike.entrySet()) {
             int[] places = group.getKey().stream().toArray();
             TableMapping given = table.narrowed(places);
-            List<Column> columns = given.target().stored();
-            List<String> others = columns.stream()
-                    .map(Column::name)
-                    .filter(name -> !key.contains(name))
-                    .toList();
-            if (others.isEmpty() || group.getValue().size() == 1) {
-                found += super.patch(table, group.getValue());
-                continue;
-            }
-            Bytes sql = new Bytes()
-                    .put("UPDATE " + rowsOf(table.target()) + " t SET " + pairs(others, "", ", ") + " FROM "
-                            + SQL.rowList(table.target().name(), columns));
-            new RowLiterals(SQL, given)
-                    .list(
+            found += key.containsAll(names(given)) || group.getValue().size() == 1
+                    ? super.patch(table, group.getValue())
+                    : update(
+                            given,
+                            key,
                             group.getValue().stream()
                                     .map(row -> Rows.project(row, places))
                                     .toList(),
-                            sql);
-            found += run(
-                    table,
-                    sql.put(") v (" + SQL.columnList(columns) + ") WHERE " + pairs(key, "t.", " AND ")),
-                    List.of());
+                            false);
         }
         return found;
+    }
+
+    /** @param whole whether the mapping has all of its table's columns */
+    private long update(TableMapping table, List<String> key, List<byte[]> rows, boolean whole) {
+        List<Column> columns = table.target().stored();
+        List<String> others =
+                names(table).stream().filter(name -> !key.contains(name)).toList();
+        Bytes sql =
+                new Bytes().put("UPDATE " + rowsOf(table.target()) + " t SET " + pairs(others, "", ", ") + " FROM ");
+        ColumnArrays.of(table).ifPresentOrElse(arrays -> arrays.writeUncounted(rows, sql.put("unnest")), () -> {
+            new RowLiterals(SQL, table)
+                    .list(rows, sql.put(SQL.rowList(table.target().name(), columns)));
+            sql.put(')');
+        });
+        return run(
+                table,
+                sql.put(" v (" + SQL.columnList(columns) + ") WHERE " + pairs(key, "t.", " AND ")),
+                whole ? rows : List.of());
+    }
+
+    private static List<String> names(TableMapping table) {
+        return table.target().stored().stream().map(Column::name).toList();
     }
 
     private static BitSet given(byte[] row) {
