@@ -96,6 +96,8 @@ final class FourWays {
 
     static Race latency(Rig rig, long scale) throws Exception {
         var all = new FourWays(rig, source -> Latency.tables(source, scale));
+        // PostgreSQL sends a commit only once it is flushed, which it would otherwise do every 200 ms.
+        execute(all.sources.get(1), "ALTER DATABASE " + Rig.DATABASE + " SET synchronous_commit = on");
         return new Race(
                 "From commit to visible at " + Latency.CHANGES_PER_SECOND + " changes a second: the 99th percentile",
                 () -> {},

@@ -22,7 +22,6 @@ import org.crossdock.spi.source.LoggedSnapshot;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Start;
 import org.crossdock.spi.source.Subscription;
-import org.postgresql.replication.LogSequenceNumber;
 
 /** The write-ahead log, through a publication and a slot that both bear the subscription's name. */
 final class PgChangeLog implements ChangeLog {
@@ -36,10 +35,6 @@ final class PgChangeLog implements ChangeLog {
     PgChangeLog(PgLink link) {
         this.link = link;
         control = link.control;
-    }
-
-    static long lsn(Position position) {
-        return LogSequenceNumber.valueOf(position.text()).asLong();
     }
 
     /** What the server and the user lack for any stream. */
@@ -160,7 +155,7 @@ final class PgChangeLog implements ChangeLog {
 
     @Override
     public Comparator<Position> order() {
-        return Comparator.comparingLong(PgChangeLog::lsn);
+        return Comparator.comparingLong(Lsn::of);
     }
 
     @Override

@@ -31,8 +31,8 @@ record PgStart(Session session, Start.Slot start) {
                 .stream()
                 .map(LOAN::matcher)
                 .filter(Matcher::matches)
-                .map(note -> new Loan(note.group(2), PgChangeLog.lsn(new Position(note.group(1)))))
-                .filter(loan -> PgChangeLog.lsn(after) < loan.until())
+                .map(note -> new Loan(note.group(2), Lsn.parse(note.group(1))))
+                .filter(loan -> Lsn.of(after) < loan.until())
                 .findFirst()
                 .orElse(new Loan(name, Long.MAX_VALUE));
     }

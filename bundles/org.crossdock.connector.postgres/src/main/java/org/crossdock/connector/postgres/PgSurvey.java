@@ -31,7 +31,7 @@ record PgSurvey(
         Set<String> tables = surveyor.allTables();
         Map<Long, Sighting> sightings = surveyor.look(PgFollowed.memos(followed));
         List<SchemaChange> changes = changes(followed, sightings);
-        long position = changes.isEmpty() ? 0 : PgChangeLog.lsn(PgChangeLog.end(surveyor.session()));
+        long position = changes.isEmpty() ? 0 : Lsn.of(PgChangeLog.end(surveyor.session()));
         return new PgSurvey(sightings, changes, position, tables, System.nanoTime() - start);
     }
 

@@ -15,10 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.crossdock.connector.jdbc.Background;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.postgres.PgFollowed.Layout;
 import org.crossdock.connector.postgres.PgFollowed.Turn;
@@ -149,7 +149,7 @@ final class PgWatch implements AutoCloseable {
     /** To be called between transactions, when all those that committed before the position have been handed over. */
     void pass(long position, ChangeSink sink) {
         if (underWay != null && underWay.isDone()) {
-            survey = outcome(underWay);
+            survey = Background.outcome(underWay);
             underWay = null;
             surveyIsNews = true;
         }
@@ -163,12 +163,8 @@ final class PgWatch implements AutoCloseable {
                 ? System.nanoTime() - nextSurvey > 0
                 : position >= survey.position() && isOvertaken()) {
             glimpsed.clear();
-            underWay = CompletableFuture.supplyAsync(
-                    () -> PgSurvey.take(new PgSurveyor(aside(), surveyor.subscription()), tables), work -> {
-                        Thread thread = new Thread(work, "crossdock survey");
-                        thread.setDaemon(true);
-                        thread.start();
-                    });
+            underWay = Background.start(
+                    "survey", () -> PgSurvey.take(new PgSurveyor(aside(), surveyor.subscription()), tables));
         } else if (position >= survey.position()) {
             found.addAll(survey.changes());
         }
@@ -203,14 +199,6 @@ final class PgWatch implements AutoCloseable {
                 .anyMatch(glimpse -> !glimpse.getValue()
                         .equals(requireNonNull(survey.sightings().get(glimpse.getKey()))
                                 .digest()));
-    }
-
-    private static PgSurvey outcome(CompletableFuture<PgSurvey> survey) {
-        try {
-            return survey.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
     }
 
     private synchronized Session aside() {
