@@ -55,7 +55,7 @@ public record Assessment(Task task, Plan plan, Target target) {
     }
 
     private int workers(SourcePlan source) {
-        return new ChunkSizes(task.copy()).workers(source.tables());
+        return ChunkSizes.of(task).workers(source.tables());
     }
 
     private Demand demand(List<SourcePlan> sources, int connections) {
@@ -86,7 +86,7 @@ public record Assessment(Task task, Plan plan, Target target) {
 
     public Preview preview() {
         List<Preview.PlannedTable> tables = new ArrayList<>();
-        ChunkSizes sizes = new ChunkSizes(task.copy());
+        ChunkSizes sizes = ChunkSizes.of(task);
         for (SourcePlan source : plan.sources()) {
             for (int i = 0; i < source.tables().size(); i++) {
                 TablePlan table = source.tables().get(i);

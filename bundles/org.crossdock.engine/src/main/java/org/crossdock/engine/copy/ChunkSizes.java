@@ -2,17 +2,31 @@ package org.crossdock.engine.copy;
 
 import java.util.List;
 import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.spi.Tls;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.task.CopyOptions;
+import org.crossdock.task.Task;
 
 /** Works out how many rows go into a chunk, and how many workers they keep busy. */
-public record ChunkSizes(CopyOptions options) {
+public record ChunkSizes(CopyOptions options, int mostWorkers) {
     private static final long SMALLEST_BYTES = 8L << 20;
     private static final long LARGEST_BYTES = 128L << 20;
     private static final int GUESSED_ROW_BYTES = 128;
 
     /** A worker holds a batch as read, decoded and encoded, some of it as hex or with room to grow. */
     private static final int COPIES_OF_A_ROW = 12;
+
+    /** Where the target shares this machine, more workers than keep its cores busy only take turns. */
+    public static ChunkSizes of(Task task) {
+        int wanted = task.copy().workers();
+        boolean sharesCores = task.target().ssh().isEmpty()
+                && Tls.isLoopback(task.target().address().host());
+        return new ChunkSizes(
+                task.copy(),
+                sharesCores && wanted == CopyOptions.DEFAULT.workers()
+                        ? Math.min(wanted, Runtime.getRuntime().availableProcessors() + 1)
+                        : wanted);
+    }
 
     public long rows(TableSummary size) {
         CopyOptions.Chunking wanted = options.chunking();
@@ -24,7 +38,7 @@ public record ChunkSizes(CopyOptions options) {
         }
         long bytes = wanted.megabytes().isPresent()
                 ? wanted.megabytes().getAsLong() << 20
-                : Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, size.bytes() / (options.workers() * 2L)));
+                : Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, size.bytes() / (mostWorkers * 2L)));
         return wanted.rows().orElse(Math.max(1, bytes / rowBytes));
     }
 
@@ -56,7 +70,7 @@ public record ChunkSizes(CopyOptions options) {
         long fitting = Math.max(
                 1, Runtime.getRuntime().maxMemory() / (COPIES_OF_A_ROW * (widest + (options.batchKilobytes() << 10))));
         return (int) Math.min(
-                Math.min(options.workers(), fitting),
+                Math.min(mostWorkers, fitting),
                 options.chunking().equals(CopyOptions.DEFAULT.chunking()) ? chunks : Long.MAX_VALUE);
     }
 }

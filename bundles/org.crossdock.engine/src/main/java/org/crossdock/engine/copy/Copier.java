@@ -157,7 +157,7 @@ final class Copier {
 
     private List<Chunk> cut(SnapshotReader reader, TablePlan plan) {
         long rows = plan.size().rows();
-        long chunkRows = new ChunkSizes(lane.task().copy()).rows(plan.size());
+        long chunkRows = ChunkSizes.of(lane.task()).rows(plan.size());
         return new Loading(plan, lane.task().copy(), lane.target().designer())
                 .byPlace(reader, chunkRows)
                 .orElseGet(() -> reader.split(plan.scan(), rows, chunkRows));

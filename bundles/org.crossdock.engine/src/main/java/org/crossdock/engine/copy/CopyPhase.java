@@ -37,7 +37,7 @@ public final class CopyPhase {
 
     public CopyPhase(Lane lane) {
         this.lane = lane;
-        readers = new ChunkSizes(lane.task().copy()).workers(lane.plan().tables());
+        readers = ChunkSizes.of(lane.task()).workers(lane.plan().tables());
     }
 
     /** Copies what is missing, and with that builds the indexes. */

@@ -98,7 +98,7 @@ public final class Sampler implements AutoCloseable {
     /** Each reader has a snapshot of its own, since a shared one can take a lock on the source. */
     public void connect() {
         Source source = plan.replica().orElse(plan.source());
-        crew.addAll(IntStream.range(0, new ChunkSizes(task.copy()).workers(plan.tables()))
+        crew.addAll(IntStream.range(0, ChunkSizes.of(task).workers(plan.tables()))
                 .parallel()
                 .mapToObj(number -> {
                     Snapshot snapshot = source.snapshot(plan.wholeTables(), 1);
@@ -124,7 +124,7 @@ public final class Sampler implements AutoCloseable {
                     real,
                     space.standIn(existing, "t" + names.incrementAndGet()),
                     piece.share(),
-                    task.copy(),
+                    ChunkSizes.of(task),
                     target.designer());
             boolean rebuilds =
                     !plan.state().tables().get(piece.table()).setAside().isEmpty();

@@ -21,7 +21,6 @@ import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.TableMapping;
-import org.crossdock.task.CopyOptions;
 
 /** A scratch table, and the rows that a rehearsal copies into it. Several workers fill it at once. */
 final class StandIn {
@@ -43,12 +42,12 @@ final class StandIn {
     /** The share of the table's chunks that were taken; 0 if that says nothing of the share of its rows. */
     private volatile double shareOfChunks;
 
-    StandIn(TablePlan real, Table scratch, double share, CopyOptions options, TableDesigner designer) {
+    StandIn(TablePlan real, Table scratch, double share, ChunkSizes sizes, TableDesigner designer) {
         TableMapping mapping = new TableMapping(
                 real.mapping().source(), scratch, real.mapping().adopted());
         plan = new TablePlan(real.size(), real.whole(), real.kept(), real.scan(), mapping, scratch, real.guard());
-        loading = new Loading(plan, options, designer);
-        sizes = new ChunkSizes(options);
+        loading = new Loading(plan, sizes.options(), designer);
+        this.sizes = sizes;
         this.share = share;
     }
 
@@ -63,7 +62,7 @@ final class StandIn {
     /** As many chunks as the real copy would have at work at once, spread over the table where that is cheap. */
     List<Chunk> cut(SnapshotReader reader) {
         long estimate = Math.max(1, ChunkSizes.estimatedRows(size()));
-        int wanted = (int) Math.min(sizes.chunks(size()), sizes.options().workers());
+        int wanted = (int) Math.min(sizes.chunks(size()), sizes.mostWorkers());
         long chunkRows = Math.max(1, (long) Math.ceil(estimate * share / wanted));
         List<Chunk> all = share == 1 && wanted == 1
                 ? List.of(Chunk.WHOLE)

@@ -63,7 +63,7 @@ final class Comparer implements AutoCloseable {
         boolean onServers = round.ends().isRemote() && pair.isDeclaredAlike() && pending.isEmpty();
         boolean shared = onServers && pair.sharesRanges();
         long estimate = pair.size().rows();
-        long chunkRows = new ChunkSizes(round.ends().task().copy()).rows(pair.size());
+        long chunkRows = ChunkSizes.of(round.ends().task()).rows(pair.size());
         for (Side side : Side.values()) {
             SnapshotReader reader = round.view().reader(side, worker);
             Scan scan = pair.scan(side);

@@ -121,7 +121,7 @@ class PlanTest extends OnServers {
         assertThat(preview.objects())
                 .singleElement()
                 .satisfies(view -> assertThat(view.statements().toString()).contains("VIEW"));
-        assertThat(preview.workers()).isEqualTo(4);
+        assertThat(preview.workers()).isEqualTo(Math.min(4, Runtime.getRuntime().availableProcessors() + 1));
         assertThat(preview.chunks()).isEqualTo(4);
         trial.catchUp();
         assertThat(trial.status().tables().get(0).chunks()).hasSize(4);
