@@ -113,6 +113,17 @@ record PgPublication(Session session, String name) {
 
     /** A partitioned table brings its partitions, those to come too, even with ONLY. */
     void include(List<Table> tables) {
+        if (session.test(
+                "SELECT pubviaroot OR NOT (pubinsert AND pubupdate AND pubdelete AND pubtruncate) FROM pg_publication WHERE pubname = "
+                        + SQL.literal(name))) {
+            // Someone has changed it. Each table must then enter it anew, which tells the feed to copy that table
+            // again.
+            session.execute("ALTER PUBLICATION " + SQL.quote(name)
+                    + " SET (publish = 'insert, update, delete, truncate', publish_via_partition_root = false)"
+                    + session.texts("SELECT prrelid::regclass FROM " + members() + " m").stream()
+                            .map(table -> "; ALTER PUBLICATION " + SQL.quote(name) + " DROP TABLE ONLY " + table)
+                            .collect(joining()));
+        }
         List<String> missing = session.texts("SELECT 'ONLY ' || oid::regclass FROM pg_class WHERE oid IN "
                 + oids(tables) + " AND oid NOT IN " + members());
         if (!missing.isEmpty()) {

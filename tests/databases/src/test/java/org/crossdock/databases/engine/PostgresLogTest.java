@@ -304,11 +304,12 @@ class PostgresLogTest extends OnServers {
         assertThat(trial.stop().code()).isEqualTo(Problem.Code.LOG_LOST);
     }
 
-    @Test
-    void aTableThatSomeoneTookOutOfThePublicationIsNotMissed() {
+    @ParameterizedTest
+    @ValueSource(strings = {"DROP TABLE t", "SET (publish = 'delete')"})
+    void aTableThatSomeoneTookOutOfThePublicationIsNotMissed(String change) {
         Trial trial = streaming();
         trial.source.execute(
-                "ALTER PUBLICATION " + trial.source.value("SELECT pubname FROM pg_publication") + " DROP TABLE t",
+                "ALTER PUBLICATION " + trial.source.value("SELECT pubname FROM pg_publication") + " " + change,
                 "INSERT INTO t VALUES (2)");
         trial.sync();
     }
