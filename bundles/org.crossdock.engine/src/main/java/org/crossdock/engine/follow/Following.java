@@ -161,6 +161,7 @@ public final class Following {
         int followed = lane.plan().tables().size();
         List<SchemaChange> ours = reshape.changes().stream()
                 .filter(change -> change.table() < followed)
+                .map(new Rekeying(lane, reshape.resumeAt())::judged)
                 .toList();
         if (ours.size() < reshape.changes().size()
                 || late.filter(LateCopy::isReachedByCascades).isPresent()) {

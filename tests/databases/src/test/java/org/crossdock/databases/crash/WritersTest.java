@@ -52,6 +52,14 @@ class WritersTest extends OnServers {
         trial.sync();
     }
 
+    /** PostgreSQL's stream meets the new key before the rows that were shared by the old one. */
+    @Test
+    void aKeyThatChangesBeforeSharesAreReplayedDoesNotMisplaceThem() throws Exception {
+        Trial trial = killedWithSharesAhead(Direction.POSTGRES_TO_POSTGRES);
+        trial.source.execute("ALTER TABLE ranged DROP CONSTRAINT ranged_pkey");
+        trial.sync();
+    }
+
     /** One round of several transactions, of whose shares some are committed and one is not. */
     private Trial killedWithSharesAhead(Direction direction) throws Exception {
         Trial trial = trial(
@@ -63,7 +71,8 @@ class WritersTest extends OnServers {
                 "INSERT INTO door VALUES (1, 0)");
         Database source = trial.source;
         source.execute(
-                source.dialect("DO 0", "ALTER TABLE bag REPLICA IDENTITY FULL"),
+                source.dialect(
+                        "DO 0", "ALTER TABLE bag REPLICA IDENTITY FULL; ALTER TABLE ranged REPLICA IDENTITY FULL"),
                 "INSERT INTO ranged SELECT n, 0 FROM " + source.numbers(ROWS));
         trial.sync();
         try (Connection door = holding(trial, "SELECT * FROM door FOR UPDATE");
