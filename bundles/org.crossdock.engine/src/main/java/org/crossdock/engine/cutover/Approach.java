@@ -21,7 +21,7 @@ import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.CutoverProgress.Action;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.CutoverState.Crossing;
 import org.crossdock.engine.state.CutoverState.Fenced;
 import org.crossdock.engine.state.CutoverState.Intent;

@@ -21,7 +21,7 @@ import org.crossdock.engine.progress.CutoverProgress.Gate;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.TableProgress;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Request;

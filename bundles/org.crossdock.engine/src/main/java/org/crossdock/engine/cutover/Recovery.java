@@ -14,8 +14,8 @@ import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.Action;
 import org.crossdock.engine.progress.CutoverProgress.State;
-import org.crossdock.engine.run.Resetting;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.phase.Resetting;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.CutoverState.Crossing;
 import org.crossdock.engine.state.CutoverState.Fenced;
@@ -98,7 +98,7 @@ public final class Recovery {
         Lease lease = store.lease();
         Map<String, String> stored = store.read();
         if (CutoverState.read(stored).filter(state -> state.intent().reverse()).isPresent()) {
-            Resetting.reset(new Reverse(task, stored).task(), servers);
+            Resetting.reset(new Reverse(task, stored).task(), servers, home -> {});
         }
         store.write(
                 lease,

@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.WayBack;

@@ -19,7 +19,7 @@ import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.progress.Progress;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.TableState;

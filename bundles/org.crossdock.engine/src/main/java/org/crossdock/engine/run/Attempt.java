@@ -1,5 +1,8 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.phase.Phases;
+import org.crossdock.engine.connect.Servers;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

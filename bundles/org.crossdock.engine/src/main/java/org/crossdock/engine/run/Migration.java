@@ -1,5 +1,8 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.track.Failures;
+import org.crossdock.engine.connect.Servers;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

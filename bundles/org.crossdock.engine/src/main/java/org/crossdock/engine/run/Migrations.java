@@ -1,5 +1,9 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.cutover.Recovery;
+import org.crossdock.engine.phase.Resetting;
+import org.crossdock.engine.connect.Servers;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +101,7 @@ public final class Migrations implements Engine {
     @Override
     public void reset(Task task, Credentials credentials) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            Resetting.reset(task, servers);
+            Resetting.reset(task, servers, target -> Recovery.settle(task, servers, target));
         }
     }
 

@@ -1,5 +1,7 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.connect.Servers;
+
 import java.util.List;
 import java.util.Map;
 import org.crossdock.engine.OpenChange;

@@ -1,5 +1,7 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.connect.Servers;
+
 import java.util.List;
 import java.util.Optional;
 import org.crossdock.spi.Browser;

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.crossdock.engine.Verification.Counts;
 import org.crossdock.engine.Verification.TableResult;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.Verified;

@@ -19,7 +19,7 @@ import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verification.TableResult;
 import org.crossdock.engine.Verification.Verdict;
 import org.crossdock.engine.Verifier;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Verified;

@@ -18,7 +18,7 @@ import org.crossdock.engine.plan.CopyChecks;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.progress.Phase;
-import org.crossdock.engine.run.Servers;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;

@@ -1,4 +1,6 @@
-package org.crossdock.engine.run;
+package org.crossdock.engine.phase;
+
+import org.crossdock.engine.track.Failures;
 
 import java.util.Optional;
 import org.crossdock.engine.Run;
@@ -12,7 +14,7 @@ import org.crossdock.engine.state.SourceState;
 
 /** Takes one source through the phases that its state says are still to do. */
 public record Phases(Lane lane, Run.Until until) {
-    void run() {
+    public void run() {
         lane.halt().guard(this::advance);
         if (lane.task().mode().streams()
                 && lane.halt()

@@ -1,4 +1,4 @@
-package org.crossdock.engine.run;
+package org.crossdock.engine.track;
 
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Failures {
                 "Please report this. What was committed stays, and the task can be run again."));
     }
 
-    static boolean retriable(Throwable failure) {
+    public static boolean retriable(Throwable failure) {
         return problems(failure).stream().allMatch(Problem::retriable);
     }
 }

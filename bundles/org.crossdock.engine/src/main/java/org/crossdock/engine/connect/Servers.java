@@ -1,4 +1,4 @@
-package org.crossdock.engine.run;
+package org.crossdock.engine.connect;
 
 import static java.util.stream.Collectors.joining;
 
@@ -34,7 +34,7 @@ public final class Servers implements AutoCloseable {
     private final Map<ServerSpec, CompletableFuture<Source>> ahead = new HashMap<>();
     private boolean closed;
 
-    Servers(List<Connector> connectors, Function<ServerSpec, Endpoint> endpoints) {
+    public Servers(List<Connector> connectors, Function<ServerSpec, Endpoint> endpoints) {
         this.connectors = connectors;
         this.endpoints = endpoints;
     }
@@ -81,7 +81,7 @@ public final class Servers implements AutoCloseable {
                 task.retry().timeout());
     }
 
-    <S extends Server> S open(Endpoint endpoint, BiFunction<Connector, Endpoint, S> opening) {
+    public <S extends Server> S open(Endpoint endpoint, BiFunction<Connector, Endpoint, S> opening) {
         Connector connector = connectorFor(endpoint.address());
         Endpoint near = endpoint;
         if (endpoint.tunnel().isPresent()) {

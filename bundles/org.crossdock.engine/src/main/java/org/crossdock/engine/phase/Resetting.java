@@ -1,7 +1,10 @@
-package org.crossdock.engine.run;
+package org.crossdock.engine.phase;
+
+import java.util.function.Consumer;
+import org.crossdock.engine.connect.Servers;
 
 import org.crossdock.engine.copy.SetAside;
-import org.crossdock.engine.cutover.Recovery;
+
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
@@ -13,10 +16,11 @@ import org.crossdock.task.Task;
 public final class Resetting {
     private Resetting() {}
 
-    public static void reset(Task task, Servers servers) {
+    /** @param first is done once the task's lock is held */
+    public static void reset(Task task, Servers servers, Consumer<Target> first) {
         Target target = servers.target(task);
         StateStore store = Servers.lock(target, task);
-        Recovery.settle(task, servers, target);
+        first.accept(target);
         for (SourceState state : Entries.readAll(store.read())) {
             if (state.mode().streams() && state.phase() != Phase.CUT_OVER) {
                 servers.source(task, Servers.spec(task, state.id()).server())
