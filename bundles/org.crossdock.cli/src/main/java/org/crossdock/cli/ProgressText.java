@@ -1,5 +1,7 @@
 package org.crossdock.cli;
 
+import org.crossdock.engine.progress.CheckProgress;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,6 +78,14 @@ final class ProgressText {
                         .toList();
     }
 
+    static List<String> check(Progress progress) {
+        return progress.check().stream()
+                .flatMap(check -> Stream.concat(
+                        Stream.of(Text.line(check.summary())),
+                        Text.problems(check.problems()).stream().map("  "::concat)))
+                .toList();
+    }
+
     static List<String> status(Progress progress) {
         if (progress.phase() == Phase.NEW && !progress.running()) {
             return List.of("Task " + progress.task() + " has not started.");
@@ -95,6 +105,7 @@ final class ProgressText {
         progress.streams()
                 .forEach(stream -> lines.add(Text.line("Source " + stream.sourceId() + " is at " + stream.position()
                         + lag(stream.lag()) + retained(stream, progress.running()) + ".")));
+        lines.addAll(check(progress));
         var grid = new Grid("SOURCE", "TABLE", "TARGET", "STAGE", "COPIED", "ROWS", "CHANGES").alignRight(4, 5, 6);
         for (TableProgress table : progress.tables()) {
             grid.add(
@@ -129,10 +140,15 @@ final class ProgressText {
 
     /** The warning comes first, as a narrow terminal cuts the line. */
     private static String streaming(Progress progress) {
-        return (progress.unfollowed().isEmpty() ? "Streaming: " : "Streaming, NOT ALL TABLES: ")
+        return "Streaming" + (progress.unfollowed().isEmpty() ? "" : ", NOT ALL TABLES") + (progress.mismatches().isEmpty() ? ": " : ", ROWS DIFFER: ")
                 + changes(progress.changes()) + ", "
                 + Text.count(Math.round(progress.rates().rowsPerSecond())) + "/s" + lag(progress.lag())
-                + late(progress.lateTables());
+                + late(progress.lateTables()) + progress.check().map(check -> checked(check.counts())).orElse("");
+    }
+
+    private static String checked(CheckProgress.Counts counts) {
+        return "; " + Text.count(counts.compared(), "row") + " checked"
+                + (counts.droppedRows() == 0 ? "" : ", " + Text.count(counts.droppedRows()) + " dropped");
     }
 
     private static String late(List<TableProgress> tables) {

@@ -1,5 +1,7 @@
 package org.crossdock.cli;
 
+import org.crossdock.engine.progress.CheckProgress;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +48,20 @@ final class Results {
                                                 .findAny()
                                                 .orElse(null)))
                 .put("notes", progress.notes());
+        progress.check().ifPresentOrElse(check -> json.object("check", each -> check(each, check)), () -> json.put("check", null));
         problems(json, "unfollowed", progress.unfollowed());
+    }
+
+    private static void check(Json json, CheckProgress check) {
+        json.put("compared", check.counts().compared())
+                .put("skipped", check.counts().skipped())
+                .put("droppedRows", check.counts().droppedRows())
+                .put("droppedBatches", check.counts().droppedBatches())
+                .objects("open", check.open(), (each, mismatch) -> {
+                    each.put("target", mismatch.target()).put("foundAt", mismatch.foundAt());
+                    mismatch.row().ifPresent(row -> VerifyReport.row(each, row));
+                });
+        problems(json, "problems", check.failure().stream().toList());
     }
 
     static void openChanges(Json json, List<OpenChange> changes) {

@@ -92,17 +92,21 @@ final class VerifyReport {
                 .objects(
                         "samples",
                         table.samples(),
-                        (each, row) -> each.put("kind", row.kind())
-                                .put("key", row.key())
-                                .put("copies", row.copies())
-                                .objects(
-                                        "values",
-                                        row.values(),
-                                        (cell, value) -> cell.put("column", value.column())
-                                                .put("source", value.source())
-                                                .put("target", value.target())
-                                                .put("differs", value.differs())));
+                        VerifyReport::row);
         Results.problems(json, "problems", table.problems());
+    }
+
+    static void row(Json json, RowDifference row) {
+        json.put("kind", row.kind())
+                .put("key", row.key())
+                .put("copies", row.copies())
+                .objects(
+                        "values",
+                        row.values(),
+                        (cell, value) -> cell.put("column", value.column())
+                                .put("source", value.source())
+                                .put("target", value.target())
+                                .put("differs", value.differs()));
     }
 
     private static Json counts(Json json, Counts counts) {

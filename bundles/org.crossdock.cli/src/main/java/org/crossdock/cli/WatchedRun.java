@@ -72,7 +72,7 @@ final class WatchedRun {
                 ? "Cut over"
                 : progress.streams().isEmpty() ? "Finished" : "Caught up";
         print("finished", end + summary, List.of());
-        return Exit.DONE;
+        return progress.mismatches().isEmpty() || progress.phase() == Phase.CUT_OVER ? Exit.DONE : Exit.DIFFERS;
     }
 
     private void print(String outcome, String summary, List<Problem> problems) {
@@ -81,6 +81,7 @@ final class WatchedRun {
                         .filter(reason -> !problems.contains(reason))
                         .toList())
                 .forEach(output.err()::println);
+        ProgressText.check(progress).forEach(output.err()::println);
         output.problems(problems);
         output.result(List.of(summary), json -> {
             json.put("outcome", outcome).put("elapsedMillis", progress.elapsed().toMillis());

@@ -1,5 +1,7 @@
 package org.crossdock.benchmarks;
 
+import org.crossdock.engine.report.Report;
+
 import static org.crossdock.servers.ServerKind.MARIADB;
 import static org.crossdock.servers.ServerKind.MYSQL;
 import static org.crossdock.servers.ServerKind.POSTGRES;
@@ -37,8 +39,10 @@ public final class Bench implements Callable<Integer> {
         STREAM_KEYLESS,
         STREAM_LATENCY,
         STREAM_HUGE,
-        VERIFY,
-        CUTOVER,
+        INLINE_MYSQL,
+ INLINE_POSTGRES,
+ VERIFY,
+ CUTOVER,
         MANY_TABLES,
         KEYLESS,
         UUID_KEYS,
@@ -143,7 +147,9 @@ public final class Bench implements Callable<Integer> {
                     STREAM_LARGE_VALUES,
                     STREAM_KEYLESS ->
                 FourWays.backlog(rig, Traffic.valueOf(benchmark.name().substring("STREAM_".length())), rows);
-            case STREAM_LATENCY -> FourWays.latency(rig, rows);
+            case INLINE_MYSQL -> InlineRace.of(rig, MYSQL, rows);
+ case INLINE_POSTGRES -> InlineRace.of(rig, POSTGRES, rows);
+ case STREAM_LATENCY -> FourWays.latency(rig, rows);
             case CUTOVER -> Downtime.race(rows / 10);
             case STREAM_HUGE -> FourWays.hugeTransaction(rig, rows * 5 / 2);
             case MANY_TABLES, KEYLESS, UUID_KEYS, WIDE, LARGE_VALUES ->

@@ -11,7 +11,7 @@ import org.crossdock.servers.ServerKind;
 import org.crossdock.servers.SetupException;
 import org.crossdock.servers.compare.Namespace;
 
-/** The same work streamed from each engine into each. The sources skip flushing, which only makes their work quicker to commit. */
+/** The same work streamed from each engine into each.  */
 final class FourWays {
     private final List<Namespace> sources;
     private final List<Way> ways = new ArrayList<>();
@@ -21,8 +21,7 @@ final class FourWays {
 
     private FourWays(Rig rig, Function<Namespace, List<String>> tables) throws Exception {
         sources = List.of(
-                rig.start(ServerKind.MYSQL, "sync_binlog=0", "innodb_flush_log_at_trx_commit=2"),
-                rig.start(ServerKind.POSTGRES, "synchronous_commit=off"));
+                rig.startSource(ServerKind.MYSQL), rig.startSource(ServerKind.POSTGRES));
         for (Namespace source : sources) {
             execute(source, tables.apply(source).toArray(String[]::new));
         }

@@ -37,6 +37,13 @@ final class Rig implements AutoCloseable {
         return Namespace.of(server, DATABASE);
     }
 
+    /** One that skips flushing, which only makes a backlog quicker to commit. */
+    Namespace startSource(ServerKind kind) throws SQLException {
+        return kind == ServerKind.POSTGRES
+                ? start(kind, "synchronous_commit=off")
+                : start(kind, "sync_binlog=0", "innodb_flush_log_at_trx_commit=2");
+    }
+
     /** A new folder, removed with the servers. */
     Path scratch() throws IOException {
         return Files.createTempDirectory(servers.get(0).folder(), "scratch");

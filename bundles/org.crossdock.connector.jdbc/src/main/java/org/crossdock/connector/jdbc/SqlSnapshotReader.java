@@ -24,12 +24,16 @@ import org.crossdock.spi.target.TableMapping;
 public abstract class SqlSnapshotReader implements SnapshotReader {
     protected final Session session;
     private final Dialect dialect;
+    private final boolean live;
 
-    /** @param session in the transaction that holds the snapshot */
-    protected SqlSnapshotReader(Session session, Dialect dialect) {
+    /** @param live whether the session is in no transaction; otherwise it is in the one that holds the snapshot */
+    protected SqlSnapshotReader(Session session, Dialect dialect, boolean live) {
+        this.live = live;
         this.session = session;
         this.dialect = dialect;
-        session.execute("SAVEPOINT unlocked");
+        if (!live) {
+ session.execute("SAVEPOINT unlocked");
+}
     }
 
     /**
@@ -38,7 +42,9 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
      */
     protected final synchronized <T> T briefly(Supplier<T> reading) {
         T result = reading.get();
-        session.execute("ROLLBACK TO SAVEPOINT unlocked");
+        if (!live) {
+ session.execute("ROLLBACK TO SAVEPOINT unlocked");
+}
         return result;
     }
 
@@ -160,7 +166,7 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
     public final void lookUp(Table table, List<byte[]> keys, RowSink sink) {
         if (!keys.isEmpty()) {
             Bytes from = new Bytes().put(whole(table).relation() + " WHERE ");
-            new RowLiterals(dialect, new TableMapping(table, table, true).keys()).among(table.name(), keys, from);
+            putAmong(new TableMapping(table, table, true).keys(), keys, from);
             selectBriefly(table, from, RowFormat.VALUES, sink);
         }
     }
@@ -168,6 +174,11 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
     @Override
     public final long count(Scan scan) {
         return briefly(() -> count(scan.table(), whole(scan.table()).with(scan.filter().stream())));
+    }
+
+    /** Writes the condition that a row's key is one of these. */
+    protected void putAmong(TableMapping keys, List<byte[]> rows, Bytes sql) {
+        new RowLiterals(dialect, keys).among(keys.target().name(), rows, sql);
     }
 
     private From whole(Table table) {

@@ -29,7 +29,11 @@ final class MyReader extends SqlSnapshotReader {
     private final Bytes rows = new Bytes();
 
     MyReader(Session session, Charsets charsets) {
-        super(session, SQL);
+        this(session, charsets, false);
+    }
+
+    MyReader(Session session, Charsets charsets, boolean live) {
+        super(session, SQL, live);
         this.charsets = charsets;
 
         session.execute("SET character_set_results = binary");

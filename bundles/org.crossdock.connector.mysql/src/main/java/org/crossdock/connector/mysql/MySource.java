@@ -1,5 +1,8 @@
 package org.crossdock.connector.mysql;
 
+import org.crossdock.connector.jdbc.Session;
+import org.crossdock.spi.source.SnapshotReader;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.crossdock.connector.jdbc.Scans;
@@ -65,6 +68,13 @@ final class MySource extends SqlServer implements Source {
     @Override
     public Snapshot snapshot(List<Table> tables, int readers) {
         return new Snapshots(link, tables).unlogged(readers);
+    }
+
+    @Override
+    public SnapshotReader openLiveReader() {
+        Session session = link.open();
+        session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+        return new MyReader(session, link.charsets, true);
     }
 
     @Override

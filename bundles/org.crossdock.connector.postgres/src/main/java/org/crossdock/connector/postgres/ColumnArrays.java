@@ -1,5 +1,7 @@
 package org.crossdock.connector.postgres;
 
+import org.crossdock.spi.schema.Column;
+
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.util.List;
@@ -51,6 +53,15 @@ final class ColumnArrays {
                 .map(type -> type.equals("character") ? "bpchar" : type)
                 .toList();
         return PLAIN.containsAll(types) ? Optional.of(new ColumnArrays(table, types)) : Optional.empty();
+    }
+
+    /** Writes the condition that a row's key is one of these: with an array, if the key is one plain column. */
+    static void among(TableMapping keys, List<byte[]> rows, Bytes sql) {
+        List<Column> columns = keys.target().stored();
+        of(keys).filter(arrays -> columns.size() == 1)
+                .ifPresentOrElse(
+                        array -> array.write(rows, sql.put(SQL.columnList(columns) + " = ANY ")),
+                        () -> new RowLiterals(SQL, keys).among(keys.target().name(), rows, sql));
     }
 
     /** Writes the arrays in parentheses. */

@@ -1,5 +1,7 @@
 package org.crossdock.connector.postgres;
 
+import org.crossdock.spi.target.TableMapping;
+
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.io.IOException;
@@ -24,14 +26,19 @@ import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Fingerprint;
 import org.crossdock.spi.source.Scan;
 
-/** Reads by COPY, in a transaction that holds a snapshot. */
+/** Reads by COPY. */
 final class PgReader extends SqlSnapshotReader {
 
     private final Bytes rows = new Bytes();
     private final Bytes line = new Bytes();
 
-    PgReader(Session session) {
-        super(session, SQL);
+    PgReader(Session session, boolean live) {
+        super(session, SQL, live);
+    }
+
+    @Override
+    protected void putAmong(TableMapping keys, List<byte[]> rows, Bytes sql) {
+        ColumnArrays.among(keys, rows, sql);
     }
 
     @Override

@@ -151,12 +151,7 @@ final class PgRowWriter extends SqlRowWriter {
 
     @Override
     protected void putAmong(TableMapping keys, List<byte[]> rows, Bytes sql) {
-        List<Column> columns = keys.target().stored();
-        ColumnArrays.of(keys)
-                .filter(arrays -> columns.size() == 1)
-                .ifPresentOrElse(
-                        array -> array.write(rows, sql.put(SQL.columnList(columns) + " = ANY ")),
-                        () -> super.putAmong(keys, rows, sql));
+        ColumnArrays.among(keys, rows, sql);
     }
 
     @Override

@@ -29,6 +29,9 @@ import org.crossdock.spi.source.Source;
 
 /** A PostgreSQL database that is read. */
 final class PgSource extends SqlServer implements Source {
+    /** The search path decides how some values print, and must be the same as the stream's. */
+    private static final String READING = "SET search_path = ''; SET max_parallel_workers_per_gather = 0";
+
     private final PgLink link;
     private final Marks marks;
     private final ChangeLog log;
@@ -95,11 +98,15 @@ final class PgSource extends SqlServer implements Source {
 
     private static List<Session> open(PgLink link, int readers) {
         List<Session> sessions = Sessions.openMany(readers, link::open);
-        // The search path decides how some values print, and must be the same as the stream's.
-        sessions.forEach(
-                session -> session.execute(
-                        "SET search_path = ''; SET max_parallel_workers_per_gather = 0; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"));
+        sessions.forEach(session -> session.execute(READING + "; BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"));
         return sessions;
+    }
+
+    @Override
+    public SnapshotReader openLiveReader() {
+        Session session = link.open();
+        session.execute(READING);
+        return new PgReader(session, true);
     }
 
     /** @param holders how many of the first sessions have the snapshot already */
@@ -108,7 +115,7 @@ final class PgSource extends SqlServer implements Source {
                 .skip(holders)
                 .forEach(session -> session.execute("SET TRANSACTION SNAPSHOT " + SQL.literal(snapshot)));
         return new SessionSnapshot(
-                sessions, sessions.stream().<SnapshotReader>map(PgReader::new).toList());
+                sessions, sessions.stream().<SnapshotReader>map(session -> new PgReader(session, false)).toList());
     }
 
     @Override

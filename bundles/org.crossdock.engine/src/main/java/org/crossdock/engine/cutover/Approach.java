@@ -143,7 +143,7 @@ final class Approach {
         for (Tap tap : taps) {
             Lane lane = tap.lane();
             halt.start("watch", new Watch(lane, lane.plan().source())::run);
-            halt.start("source-" + lane.plan().id(), () -> new Following(lane, Run.Until.STOPPED, tap::around).run());
+            halt.start("source-" + lane.plan().id(), () -> new Following(lane, Run.Until.STOPPED, tap).run());
         }
         for (Tap tap : taps) {
             await(tap, tap.lane().log().end());

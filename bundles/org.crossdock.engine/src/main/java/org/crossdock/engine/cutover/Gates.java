@@ -175,6 +175,7 @@ final class Gates {
         last.filter(result -> options.verifiedWithin().isPresent() || result.verdict() == Verification.Verdict.DIFFERS)
                 .ifPresent(result -> problems.addAll(checkVerdict(result)));
         options.verifiedWithin().ifPresent(most -> {
+            problems.addAll(progress.mismatches());
             Set<TableName> compared = last.stream()
                     .flatMap(result -> result.tables().stream())
                     .map(Verification.TableResult::target)

@@ -1,5 +1,7 @@
 package org.crossdock.engine.cutover;
 
+import org.crossdock.engine.stream.Onlooker;
+
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,7 +23,7 @@ import org.crossdock.spi.source.Reshape;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to one source's stream: how far it is read, and which rows it changes. Any thread may ask. */
-final class Tap {
+final class Tap implements Onlooker {
     private static final long MOST_KEY_BYTES = 48L << 20;
     private static final int KEY_OVERHEAD = 96;
 
@@ -93,7 +95,8 @@ final class Tap {
         }
     }
 
-    Gate around(Lane next, Gate gate) {
+    @Override
+    public Gate around(Lane next, Gate gate) {
         lane = next;
         return new Gate() {
             @Override

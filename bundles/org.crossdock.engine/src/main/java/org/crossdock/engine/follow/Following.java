@@ -1,5 +1,7 @@
 package org.crossdock.engine.follow;
 
+import org.crossdock.engine.stream.Onlooker;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashSet;
@@ -38,18 +40,13 @@ public final class Following {
     private final Optional<Position> goal;
     private final Set<TableName> addedEarlier;
     private final Holds holds;
-    private final BiFunction<Lane, Gate, Gate> tap;
+    private final Onlooker onlooker;
     private Lane lane;
     private Optional<LateCopy> late = Optional.empty();
     private List<Problem> obstacles = List.of();
 
-    public Following(Lane lane, Run.Until until) {
-        this(lane, until, (stretch, gate) -> gate);
-    }
-
-    /** @param tap stands around the gate of each stretch */
-    public Following(Lane lane, Run.Until until, BiFunction<Lane, Gate, Gate> tap) {
-        this.tap = tap;
+    public Following(Lane lane, Run.Until until, Onlooker onlooker) {
+        this.onlooker = onlooker;
         this.lane = lane;
         holds = new Holds(lane);
         addedEarlier = lane.plan().rules().additions().keySet();
@@ -90,7 +87,7 @@ public final class Following {
                 .toList();
         Lookout lookout = new Lookout(lane, junction, requests, !occupied && arrival.isEmpty(), !obstacles.isEmpty());
         try {
-            new StreamPhase(lane, lane.selection().subscription(lane.plan().state(), tables), tap.apply(lane, junction))
+            new StreamPhase(lane, lane.selection().subscription(lane.plan().state(), tables), junction, onlooker)
                     .run();
         } finally {
             lookout.stop();

@@ -45,6 +45,8 @@ public record Lane(
         Tracker tracker,
         Pace pace,
         Halt halt) {
+    private static final long LARGEST_DEFAULT_BUFFER = 512L << 20;
+
     public static Lane of(
             Task task, SourcePlan plan, Target target, Lease lease, Tracker tracker, Pace pace, Halt halt) {
         Journal journal = new Journal(target.state(task.name()), lease, Entries.of(plan.state()));
@@ -57,6 +59,14 @@ public record Lane(
 
     public Entries entries() {
         return journal.entries();
+    }
+
+    /** The most memory for changes that wait. */
+    public long bufferBytes() {
+        return task.stream().bufferMegabytes().stream()
+                .map(megabytes -> megabytes << 20)
+                .findAny()
+                .orElse(Math.min(LARGEST_DEFAULT_BUFFER, Runtime.getRuntime().maxMemory() / 4 / task.sources().size()));
     }
 
     public RowWriter openRowWriter() {

@@ -1,5 +1,7 @@
 package org.crossdock.engine.phase;
 
+import org.crossdock.engine.stream.Onlooker;
+
 import org.crossdock.engine.track.Failures;
 
 import java.util.Optional;
@@ -14,8 +16,8 @@ import org.crossdock.engine.state.SourceState;
 
 /** Takes one source through the phases that its state says are still to do. */
 public record Phases(Lane lane, Run.Until until) {
-    public void run() {
-        lane.halt().guard(this::advance);
+    public void run(Onlooker onlooker) {
+        lane.halt().guard(() -> advance(onlooker));
         if (lane.task().mode().streams()
                 && lane.halt()
                         .failure()
@@ -25,10 +27,10 @@ public record Phases(Lane lane, Run.Until until) {
         }
     }
 
-    private void advance() {
+    private void advance(Onlooker onlooker) {
         load();
         if (lane.task().mode().streams()) {
-            new Following(lane, until).run();
+            new Following(lane, until, onlooker).run();
         }
     }
 

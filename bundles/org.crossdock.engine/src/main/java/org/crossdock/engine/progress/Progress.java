@@ -61,4 +61,14 @@ public record Progress(
     public Optional<Duration> lag() {
         return streams.stream().flatMap(stream -> stream.lag().stream()).max(Comparator.naturalOrder());
     }
+
+    /** The inline checks of all sources together. */
+    public Optional<CheckProgress> check() {
+        return streams.stream().flatMap(stream -> stream.check().stream()).reduce(CheckProgress::plus);
+    }
+
+    /** The inline check's open mismatches. */
+    public List<Problem> mismatches() {
+        return check().map(CheckProgress::problems).orElse(List.of());
+    }
 }

@@ -9,5 +9,6 @@ import java.util.OptionalLong;
  *
  * @param lag the age of the oldest commit that the target lacks; zero while the source is quiet, and empty while nothing streams
  * @param retainedBytes how much log the source keeps for this task, as last seen; empty if it keeps none on the task's account
+ * @param check empty if the stream has no inline check
  */
-public record StreamProgress(String sourceId, String position, Optional<Duration> lag, OptionalLong retainedBytes) {}
+public record StreamProgress(String sourceId, String position, Optional<Duration> lag, OptionalLong retainedBytes, Optional<CheckProgress> check) {}

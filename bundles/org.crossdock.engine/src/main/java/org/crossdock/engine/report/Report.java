@@ -92,6 +92,7 @@ public final class Report {
                 .tile("Changes applied", Page.count(progress.changes().total()));
         progress.notes().forEach(page::alert);
         progress.unfollowed().forEach(problem -> page.alert("Not followed: " + problem));
+        progress.mismatches().forEach(problem -> page.alert("Found by the inline check: " + problem));
         cutover.flatMap(CutoverState::lateWrites).stream()
                 .flatMap(List::stream)
                 .forEach(finding -> page.alert("After the final position: " + finding));
@@ -126,6 +127,7 @@ public final class Report {
 
     private void verification() {
         page.heading("Verification");
+        progress.check().ifPresent(check -> page.paragraph(check.summary()));
         if (verification.isEmpty()) {
             page.paragraph("The task has not been verified.");
             return;

@@ -1,5 +1,9 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.inline.InlineCheck;
+import org.crossdock.engine.stream.Onlooker;
+import java.util.function.Supplier;
+
 import org.crossdock.engine.phase.Phases;
 import org.crossdock.engine.connect.Servers;
 
@@ -42,6 +46,7 @@ final class Attempt {
 
     private final Task task;
     private final Run.Until until;
+    private final Supplier<Servers> connecting;
     private final Servers servers;
     private final Tracker tracker;
     private final Pace pace;
@@ -50,10 +55,11 @@ final class Attempt {
     private volatile boolean finished;
     private volatile boolean handedOver;
 
-    Attempt(Task task, Run.Until until, Servers servers, Tracker tracker, Pace pace) {
+    Attempt(Task task, Run.Until until, Supplier<Servers> connecting, Tracker tracker, Pace pace) {
         this.task = task;
         this.until = until;
-        this.servers = servers;
+        this.connecting = connecting;
+        servers = connecting.get();
         this.tracker = tracker;
         this.pace = pace;
     }
@@ -155,12 +161,23 @@ final class Attempt {
             halt.start("signals", () -> handOverIfAsked(store));
         }
         CompletableFuture<Void> all = CompletableFuture.allOf(lanes.stream()
-                .map(lane -> halt.start("source-" + lane.plan().id(), new Phases(lane, until)::run))
+                .map(lane -> halt.start("source-" + lane.plan().id(), () -> carry(lane)))
                 .toArray(CompletableFuture<?>[]::new));
         while (!done(all, HEARTBEAT)) {
             // Keeps the lock's session alive, and fails if the lease has passed to another runner.
             halt.guard(() -> store.write(lease, Map.of(), List.of()));
         }
         finished = !halt.isRequested();
+    }
+
+    private void carry(Lane lane) {
+        Phases phases = new Phases(lane, until);
+        if (task.mode().streams() && task.stream().check()) {
+            try (InlineCheck check = new InlineCheck(task, lane, connecting)) {
+                phases.run(check);
+            }
+        } else {
+            phases.run(Onlooker.NONE);
+        }
     }
 }

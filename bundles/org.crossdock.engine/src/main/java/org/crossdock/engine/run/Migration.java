@@ -67,7 +67,7 @@ final class Migration implements Run {
         Duration delay = FIRST_DELAY;
         Duration outage = Duration.ZERO;
         while (true) {
-            Attempt attempt = new Attempt(task, until, servers.get(), tracker, pace);
+            Attempt attempt = new Attempt(task, until, servers, tracker, pace);
             current = attempt;
             if (stopped.isRequested()) {
                 return new Outcome.Stopped();

@@ -78,7 +78,7 @@ public record Verified(Verification result, Map<TableResult, Suspects> suspects)
                 in.problems("problems"));
     }
 
-    private static RowDifference readSample(Fields in) {
+    static RowDifference readSample(Fields in) {
         return new RowDifference(
                 RowDifference.Kind.valueOf(in.text("kind")),
                 in.text("key"),
@@ -153,7 +153,7 @@ public record Verified(Verification result, Map<TableResult, Suspects> suspects)
         return samples;
     }
 
-    private static void writeSample(Fields out, RowDifference sample) {
+    static void writeSample(Fields out, RowDifference sample) {
         out.with("kind", sample.kind())
                 .with("key", sample.key())
                 .with("copies", sample.copies())

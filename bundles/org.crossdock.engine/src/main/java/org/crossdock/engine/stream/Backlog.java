@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * transaction into the open round, which grows until the writer is free to take it.
  */
 final class Backlog implements ChangeSink {
-    private static final long LARGEST_DEFAULT = 512L << 20;
+    
     private static final long LARGEST_HELD = 8 << 20;
     private static final long GLANCE_MILLIS = 100;
 
@@ -61,14 +61,7 @@ final class Backlog implements ChangeSink {
         this.ahead = ahead;
         lag = lane.progress().lag();
         order = lane.log().order();
-        limit = lane.task().stream().bufferMegabytes().stream()
-                .map(megabytes -> megabytes << 20)
-                .findAny()
-                .orElse(Math.min(
-                        LARGEST_DEFAULT,
-                        Runtime.getRuntime().maxMemory()
-                                / 4
-                                / lane.task().sources().size()));
+        limit = lane.bufferBytes();
         open = new Round(new Batch(lane), false, written());
     }
 

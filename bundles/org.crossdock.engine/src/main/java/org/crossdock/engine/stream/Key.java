@@ -7,7 +7,7 @@ import org.crossdock.engine.state.Slice;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes as the key of a map. Their order is about that of the first value in the target. */
-final class Key implements Comparable<Key> {
+public final class Key implements Comparable<Key> {
     private final byte[] bytes;
 
     /** The start of the first value, which settles most comparisons with no look at the array. */
@@ -15,7 +15,7 @@ final class Key implements Comparable<Key> {
 
     private final int hash;
 
-    Key(byte[] bytes) {
+    public Key(byte[] bytes) {
         this.bytes = bytes;
         long start = 0;
         for (int at = Integer.BYTES; at < Integer.BYTES + Long.BYTES; at++) {
@@ -30,7 +30,7 @@ final class Key implements Comparable<Key> {
         hash = mixed;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 

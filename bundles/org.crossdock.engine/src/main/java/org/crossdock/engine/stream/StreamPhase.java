@@ -27,6 +27,7 @@ public final class StreamPhase {
     private final Lane lane;
     private final Subscription subscription;
     private final Gate gate;
+    private final Onlooker onlooker;
     private final Backlog backlog;
 
     /** By table, the changes that the first writer's next commit will count. */
@@ -40,10 +41,11 @@ public final class StreamPhase {
     private long lastStored;
 
     /** The subscription has the lane's tables first, and may have others that the gate keeps to itself. */
-    public StreamPhase(Lane lane, Subscription subscription, Gate gate) {
+    public StreamPhase(Lane lane, Subscription subscription, Gate gate, Onlooker onlooker) {
         this.lane = lane;
         this.subscription = subscription;
-        this.gate = gate;
+        this.gate = onlooker.around(lane, gate);
+        this.onlooker = onlooker;
         Map<String, String> entries = lane.journal().store().read();
         stored = lane.entries()
                 .read(entries)
@@ -71,7 +73,7 @@ public final class StreamPhase {
     /** Streams until the gate shuts and the checkpoint is at the last commit that it passed, or until the lane halts. */
     public void run() {
         lane.progress().reach(new Checkpoint(stored));
-        try (Writers writers = new Writers(lane);
+        try (Writers writers = new Writers(lane, onlooker);
                 ChangeFeed feed = lane.openFeed(subscription, stored)) {
             lane.progress().lag().listen(stored);
             lane.halt().start("log", () -> read(feed));
@@ -80,7 +82,9 @@ public final class StreamPhase {
             } finally {
                 backlog.close();
             }
-        }
+        } finally {
+ onlooker.rest();
+ }
     }
 
     private void read(ChangeFeed feed) {

@@ -22,11 +22,13 @@ import org.crossdock.task.StreamOptions;
 /** The connections that write a stream's rounds. Each is opened when it is first needed. */
 final class Writers implements AutoCloseable {
     private final Lane lane;
+    private final Onlooker onlooker;
     private final int most;
     private final Map<Integer, RowWriter> open = new ConcurrentHashMap<>();
 
-    Writers(Lane lane) {
+    Writers(Lane lane, Onlooker onlooker) {
         this.lane = lane;
+        this.onlooker = onlooker;
         StreamOptions options = lane.task().stream();
         most = options.transactional() ? 1 : options.writers();
     }
@@ -39,7 +41,7 @@ final class Writers implements AutoCloseable {
     private RowWriter writer(int number) {
         RowWriter writer = open.get(number);
         if (writer == null) {
-            writer = lane.openRowWriter();
+            writer = onlooker.around(lane.openRowWriter());
             open.put(number, writer);
         }
         return writer;

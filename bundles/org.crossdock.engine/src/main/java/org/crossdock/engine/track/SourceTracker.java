@@ -1,5 +1,7 @@
 package org.crossdock.engine.track;
 
+import org.crossdock.engine.progress.CheckProgress;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +26,7 @@ public final class SourceTracker {
     private volatile Phase phase;
     private volatile Optional<Duration> told = Optional.empty();
     private volatile OptionalLong retained = OptionalLong.empty();
+    private volatile Optional<CheckProgress> check = Optional.empty();
     private volatile List<Problem> unfollowed = List.of();
     private volatile List<TableTracker> tables;
     private volatile List<TableTracker> waiting;
@@ -89,6 +92,10 @@ public final class SourceTracker {
         return unfollowed;
     }
 
+    public void checked(CheckProgress now) {
+ check = Optional.of(now);
+ }
+
     public Lag lag() {
         return lag;
     }
@@ -107,7 +114,6 @@ public final class SourceTracker {
         return checkpoint.map(at -> new StreamProgress(
                 id,
                 at.position().text(),
-                lag.now().or(() -> told).filter(any -> running && phase == Phase.STREAM),
-                retained));
+                lag.now().or(() -> told).filter(any -> running && phase == Phase.STREAM), retained, check));
     }
 }

@@ -1,5 +1,7 @@
 package org.crossdock.engine.track;
 
+import org.crossdock.engine.state.Checked;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -71,6 +73,7 @@ public final class Tracker {
             SourceTracker source = new SourceTracker(state);
             new StreamEntries(new Entries(state.id())).readPulse(stored).ifPresent(pulse -> source.recall(pulse, now));
             source.leavesOut(new Entries(state.id()).readUnfollowed(stored));
+            Checked.read(state.id(), stored).map(Checked::progress).ifPresent(source::checked);
             sources.add(source);
         }
         Tracker tracker = new Tracker(task);

@@ -60,12 +60,22 @@ final class Digester {
 
     /** Of a row of the key's columns. */
     Digest key(byte[] values) {
+        rewriteKey(values);
+        return digest(rewritten.array(), 0, rewritten.length());
+    }
+
+    /** Such a row as it is compared. */
+    byte[] comparableKey(byte[] values) {
+        return asTheyAre ? values : rewriteKey(values).toArray();
+    }
+
+    private Bytes rewriteKey(byte[] values) {
         rewritten.clear();
         Cursor value = new Cursor(values);
         for (int place : key) {
             forms[place].write(kinds[place], value.next(), rewritten);
         }
-        return digest(rewritten.array(), 0, rewritten.length());
+        return rewritten;
     }
 
     /** One value as it is compared. */

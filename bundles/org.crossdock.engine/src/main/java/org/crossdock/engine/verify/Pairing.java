@@ -117,7 +117,7 @@ final class Pairing {
     }
 
     /** A column may take a type's values and yet hold others, which only its server's text can tell. */
-    private static Table received(TablePlan plan, Table found, Table mirrored) {
+    static Table received(TablePlan plan, Table found, Table mirrored) {
         return found.withColumns(plan.mapping().target().stored().stream()
                 .map(column -> mirrored.column(column.name())
                         .filter(read -> read.type().kind() == ValueType.Kind.OTHER)

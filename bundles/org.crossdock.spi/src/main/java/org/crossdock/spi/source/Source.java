@@ -24,6 +24,9 @@ public interface Source extends Server {
     /** One consistent view of the tables, for a copy that no stream follows. */
     Snapshot snapshot(List<Table> tables, int readers);
 
+    /** One reader that sees whatever is committed when each read begins, and holds nothing between reads. It lasts as long as the source. */
+    SnapshotReader openLiveReader();
+
     /** What is wrong with a scan's filter or column. */
     List<Problem> checkScan(Scan scan);
 

@@ -1,5 +1,8 @@
 package org.crossdock.ui.runs;
 
+import org.crossdock.engine.progress.CheckProgress;
+
+import org.crossdock.engine.progress.Progress;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
@@ -75,6 +78,7 @@ public final class RunEditor extends Screen implements TaskHolder {
         displays.add(state -> phases.show(state, task.map(Task::mode).orElse(Mode.ALL)));
         createBanners(parent, runner);
         createFigures(parent, runner.state());
+        createCheck(parent);
         TableGrid tables = new TableGrid(parent);
         displays.add(tables::show);
         createFooter(parent, runner, tables.grid());
@@ -132,6 +136,7 @@ public final class RunEditor extends Screen implements TaskHolder {
         Consumer<Boolean> decide = errors.action("&Decide…", () -> RunActions.decide(runner));
         Banner unfollowed =
                 new Banner(parent, "Not followed", "Tables are not followed, so the target lacks their changes");
+        Banner mismatches = new Banner(parent, "Mismatches", "Rows of the target are not as the stream wrote them");
         displays.add(state -> {
             errors.show(
                     state.shownProblems().isEmpty() && !state.status().isActive()
@@ -139,6 +144,17 @@ public final class RunEditor extends Screen implements TaskHolder {
                             : state.shownProblems());
             decide.accept(state.awaitsDecision());
             unfollowed.show(state.unfollowed());
+            mismatches.show(state.mismatches());
+        });
+    }
+
+    private void createCheck(Composite parent) {
+        Composite row = Widgets.row(parent, 1);
+        Line counts = new Line(row, "Inline check", Fonts.plain(), Tone.MUTED);
+        displays.add(state -> {
+            Optional<CheckProgress> check = state.progress().flatMap(Progress::check);
+            counts.show(check.map(CheckProgress::summary).orElse(""));
+            Widgets.show(row, check.isPresent());
         });
     }
 

@@ -62,6 +62,10 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
         return progress.map(Progress::unfollowed).orElse(List.of());
     }
 
+    List<Problem> mismatches() {
+        return progress.map(Progress::mismatches).orElse(List.of());
+    }
+
     /** Without the changes of schema that the stored progress no longer stands at: anyone may have decided on them. */
     List<Problem> unsettledProblems() {
         return problems.stream()
@@ -117,7 +121,7 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
     }
 
     public Tone tone() {
-        return awaitsDecision() || !unfollowed().isEmpty() ? Tone.DANGER : status.tone();
+        return awaitsDecision() || !unfollowed().isEmpty() || !mismatches().isEmpty() ? Tone.DANGER : status.tone();
     }
 
     /** A few words, such as "Copying 62 %". */
@@ -145,8 +149,7 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
             case SCHEMA -> "Creating tables";
             case COPY -> "Copying " + Units.percent(now.copiedFraction());
             case INDEXES -> "Building indexes";
-            case STREAM ->
-                "Streaming" + now.lag().map(lag -> ", lag " + Units.lag(lag)).orElse("");
+            case STREAM -> "Streaming" + (mismatches().isEmpty() ? "" : ", rows differ") + now.lag().map(lag -> ", lag " + Units.lag(lag)).orElse("");
             case DONE, CUT_OVER -> "Finishing";
         };
     }

@@ -88,6 +88,17 @@ abstract class SnapshotContract extends Capability {
         assertThat(found).containsExactlyInAnyOrder("1|a", "3|null");
     }
 
+    @Test
+    void aLiveReaderSeesEachCommitAndHoldsNothingBetweenReads() {
+        Table table = describe("t");
+        SnapshotReader reader = source().openLiveReader();
+        database.execute("BEGIN", "INSERT INTO t VALUES (1, 'a')");
+        assertThat(readAll(reader, table)).isEmpty();
+
+        database.execute("COMMIT", "ALTER TABLE t ADD w int");
+        assertThat(readAll(reader, table)).containsExactly("1|a");
+    }
+
     /** Neither server keeps a truncated table's rows for an older snapshot, which would see it as empty. */
     @Test
     void aTableTruncatedUnderASnapshotIsNeverReadAsEmpty() {

@@ -1,0 +1,59 @@
+package org.crossdock.engine.inline;
+
+import java.util.ArrayList;
+import org.crossdock.engine.plan.Cascades;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.crossdock.engine.plan.SourcePlan;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.engine.state.TableState;
+import static java.util.Objects.requireNonNull;
+
+/** The tables of one stretch of a stream. Any thread may use it. */
+final class Stretch {
+    static final Stretch NONE = new Stretch(List.of(), List.of());
+
+    private final List<CheckedTable> tables;
+    private final Map<TableMapping, Integer> places = new IdentityHashMap<>();
+    private final Cascades cascades;
+
+    private Stretch(List<CheckedTable> tables, List<TablePlan> plans) {
+        this.tables = tables;
+        cascades = new Cascades(plans);
+        plans.forEach(plan -> places.put(plan.mapping(), places.size()));
+    }
+
+    /** A table to which nothing was done since this stretch stays the same object, and so keeps what is expected of it. */
+    Stretch next(SourcePlan plan) {
+        Map<Integer, CheckedTable> earlier = new HashMap<>();
+        tables.forEach(table -> earlier.put(table.number(), table));
+        List<CheckedTable> next = new ArrayList<>();
+        for (int place = 0; place < plan.tables().size(); place++) {
+            TableState state = plan.state().tables().get(place);
+            TablePlan way = plan.tables().get(place);
+            CheckedTable known = earlier.get(state.number());
+            next.add(known != null && known.goesOnAs(state, way) ? known : new CheckedTable(state, way));
+        }
+        return new Stretch(next, plan.tables());
+    }
+
+    List<CheckedTable> tables() {
+        return tables;
+    }
+
+    int placeOf(TableMapping mapping) {
+        return requireNonNull(places.get(mapping));
+    }
+
+    /** Those that a cascade from the table at this place can reach. */
+    List<CheckedTable> below(int place) {
+        Set<Integer> descendants = new HashSet<>();
+        cascades.addDescendants(place, descendants);
+        return descendants.stream().map(tables::get).toList();
+    }
+}
