@@ -1,5 +1,8 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.track.Failures;
+import org.crossdock.engine.state.Presence;
+
 import org.crossdock.engine.inline.InlineCheck;
 import org.crossdock.engine.stream.Onlooker;
 import java.util.function.Supplier;
@@ -155,8 +158,10 @@ final class Attempt {
                 .map(source -> Lane.of(task, source, target, lease, tracker, pace, halt))
                 .toList();
         tracker.follow(lanes.stream().map(Lane::progress).toList());
-        if (task.mode().streams()) {
-            lanes.forEach(lane -> halt.start(
+        Presence presence = new Presence(store);
+ if (task.mode().streams()) {
+ presence.announce(lease);
+ lanes.forEach(lane -> halt.start(
                     "watch", new Watch(lane, beating.orElse(lane.plan().source()))::run));
             halt.start("signals", () -> handOverIfAsked(store));
         }
@@ -168,6 +173,9 @@ final class Attempt {
             halt.guard(() -> store.write(lease, Map.of(), List.of()));
         }
         finished = !halt.isRequested();
+        if (task.mode().streams() && !handedOver && halt.failure().filter(Failures::retriable).isEmpty()) {
+            halt.guard(() -> presence.withdraw(lease));
+        }
     }
 
     private void carry(Lane lane) {

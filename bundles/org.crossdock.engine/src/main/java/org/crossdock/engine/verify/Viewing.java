@@ -1,5 +1,7 @@
 package org.crossdock.engine.verify;
 
+import org.crossdock.engine.state.Presence;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -41,7 +43,10 @@ final class Viewing {
     private static final long BYTES_PER_READER = 8 << 20;
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
-    private final Ends ends;
+    private static final Duration GLANCE = Duration.ofMillis(100);
+ private static final Duration LOGIN = Duration.ofSeconds(3);
+
+ private final Ends ends;
     private final Supplier<Servers> connecting;
     private final boolean writes;
     private final Map<Side, Snapshot> snapshots = new EnumMap<>(Side.class);
@@ -94,8 +99,12 @@ final class Viewing {
         boolean streams = before.checkpoint().isPresent() && !tables.isEmpty();
         Optional<Holding> holding = streams ? hold() : Optional.empty();
         if (holding.isEmpty() && (streams || writes)) {
-            lock();
-        }
+ lock();
+ }
+ if (holding.isEmpty() && streams) {
+ new Presence(ends.store()).giveUp();
+ }
+ ends.meter().begin("Taking snapshots");
         if (streams) {
             LoggedSnapshot logged =
                     ends.source().changeLog().snapshot(ends.selection(stored).subscription(before, tables), readers);
@@ -211,14 +220,26 @@ final class Viewing {
                 List.of());
     }
 
-    /** Empty if the task has no runner. */
+    /** Empty if the task has no runner. One that has lost its connections gets the time of its next attempt. */
     private Optional<Holding> hold() {
-        if (!ends.store().isLocked()) {
-            return Optional.empty();
+        Presence presence = new Presence(ends.store());
+        for (Duration left = ends.task().retry().longestDelay().plus(LOGIN); !left.isNegative(); left = left.minus(GLANCE)) {
+            if (ends.store().isLocked()) {
+                Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
+                releases.push(holding::close);
+                if (holding.pause()) {
+                    return Optional.of(holding);
+                }
+                release();
+            }
+            if (!presence.isExpected()) {
+                break;
+            }
+            ends.meter().begin("Waiting for the task's runner, which has lost its connection or was killed");
+            ends.stopped().await(GLANCE);
+            ends.stopped().check();
         }
-        Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
-        releases.push(holding::close);
-        return Optional.of(holding).filter(Holding::pause);
+        return Optional.empty();
     }
 
     private void reach(Holding holding, Position wanted) {

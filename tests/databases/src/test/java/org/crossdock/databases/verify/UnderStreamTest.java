@@ -1,5 +1,9 @@
 package org.crossdock.databases.verify;
 
+import java.util.concurrent.CompletableFuture;
+import org.crossdock.task.Credentials;
+import org.crossdock.engine.Verifier;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,6 +113,25 @@ class UnderStreamTest extends OnServers {
         trial.catchUp();
         trial.source.execute("DELETE FROM t WHERE k = 1");
         assertThat(trial.verify().tables()).hasSize(2).allMatch(table -> table.verdict() == Verdict.UNCHECKED);
+    }
+
+    @Test
+    void aRunnerThatIsReconnectingIsWaitedFor() {
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, TABLE);
+        Verifier verifier = Trial.ENGINE.verifier(trial.task(), Credentials.STANDARD, Scope.ALL, Remedy.NONE);
+        String user = trial.useNewUser(trial.target);
+        trial.target.execute("ALTER DATABASE " + trial.target.name + " OWNER TO " + user, "GRANT ALL ON SCHEMA public TO " + user);
+        Running running = trial.start().untilStreaming();
+        trial.target.execute("ALTER USER " + user + " CONNECTION LIMIT 0");
+        trial.target.cutConnections();
+        running.until("the outage", progress -> progress.retrying().isPresent());
+        trial.source.execute("DELETE FROM t WHERE k = 1");
+
+        CompletableFuture<Verification> result = CompletableFuture.supplyAsync(verifier::execute, work -> new Thread(work).start());
+        Await.until("the wait", () -> result.isDone() || verifier.status().doing().contains("runner"));
+        trial.target.execute("ALTER USER " + user + " CONNECTION LIMIT -1");
+
+        assertThat(result.join().summary()).isEqualTo("Equal: 1 of 1 tables, 2 rows.");
     }
 
     @Test
