@@ -26,6 +26,11 @@ public interface Fence {
     /** Names the transactions that are prepared and wait for a decision. */
     List<String> undecided();
 
+    /** What keeps this user from calling {@link #openWriters}. */
+    default List<Problem> checkWatching(List<TableName> tables) {
+        return List.of();
+    }
+
     /** Names what has begun to write to these tables and could still commit, with or without a fence. It may take a second. */
     List<String> openWriters(List<TableName> tables);
 

@@ -19,6 +19,9 @@ final class MyFence implements Fence {
     /** A killed process's session holds it for as long as its SET is at work. */
     private static final String LOCK = "'crossdock_fence'";
 
+    /** XAER_RMERR, with which MySQL answers a user who lacks XA_RECOVER_ADMIN. */
+    private static final int XA_DENIED = 1401;
+
     private final MyLink link;
     private @Nullable Session session;
 
@@ -102,10 +105,26 @@ final class MyFence implements Fence {
 
     /** Empty if the user may not see them. */
     private Optional<List<String>> prepared() {
-        return Session.unlessDenied(
-                () -> Optional.of(
-                        session().query(row -> "the prepared XA transaction " + row.getString("data"), "XA RECOVER")),
-                denial -> Optional.empty());
+        try {
+            return Optional.of(session().query(row -> "the prepared XA transaction " + row.getString("data"), "XA RECOVER"));
+        } catch (CrossdockException failure) {
+            if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE && !MyLink.failedWith(failure, XA_DENIED)) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public List<Problem> checkWatching(List<TableName> tables) {
+        Grants grants = new Grants(link.control);
+        return tables.stream()
+                .map(TableName::namespace)
+                .distinct()
+                .flatMap(database -> grants.require(
+                        database, Stream.of(""), List.of("LOCK TABLES"), "source", "a transaction that could commit after the cutover would go unseen")
+                        .stream())
+                .toList();
     }
 
     /** A transaction holds a lock on each table that it has written to, so a read lock is granted only once there is none. */
@@ -120,7 +139,7 @@ final class MyFence implements Fence {
         String lock = tables.stream()
                 .map(table -> MyDialect.SQL.quote(table) + " READ")
                 .collect(joining(", ", "LOCK TABLES ", ""));
-        if (Session.unlessDenied(() -> isHeldUp(lock), denial -> false)) {
+        if (isHeldUp(lock)) {
             return List.of(
                     "an open transaction that has written to the task's tables (see information_schema.innodb_trx)");
         }

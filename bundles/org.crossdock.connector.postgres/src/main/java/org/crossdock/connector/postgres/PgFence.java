@@ -20,6 +20,9 @@ final class PgFence implements Fence {
     private static final String APPLICATIONS =
             " FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND application_name <> 'crossdock'";
 
+    /** Trying to end such a session would fail the statement, and spare the others. */
+    private static final String OUT_OF_REACH = "current_setting('is_superuser') = 'off' AND usesysid IN (SELECT oid FROM pg_roles WHERE rolsuper)";
+
     private final PgLink link;
     private final Session control;
     private Optional<String> raisedAt = Optional.empty();
@@ -51,8 +54,7 @@ final class PgFence implements Fence {
             lacks.accept(
                     "The user may not end the applications' sessions.",
                     "Grant it pg_signal_backend and pg_read_all_stats");
-        } else if (control.test("SELECT current_setting('is_superuser') = 'off'" + APPLICATIONS
-                + " AND usesysid IN (SELECT oid FROM pg_roles WHERE rolsuper)")) {
+        } else if (control.test("SELECT " + OUT_OF_REACH + APPLICATIONS)) {
             lacks.accept(
                     "A superuser has a session in the database, which only a superuser may end.", "Close that session");
         }
@@ -98,8 +100,8 @@ final class PgFence implements Fence {
     }
 
     private List<String> end(String condition) {
-        return control.texts("SELECT 'session ' || pid || ', which has yet to end', pg_terminate_backend(pid)"
-                + APPLICATIONS + " AND " + condition);
+        return control.texts("SELECT 'session ' || pid || ', which has yet to end', CASE WHEN NOT (" + OUT_OF_REACH
+                + ") THEN pg_terminate_backend(pid) END" + APPLICATIONS + " AND " + condition);
     }
 
     @Override

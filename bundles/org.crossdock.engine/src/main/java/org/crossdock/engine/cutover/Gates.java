@@ -223,6 +223,7 @@ final class Gates {
         Set<String> effects = new LinkedHashSet<>();
         for (SourcePlan source : plan.sources()) {
             Fence fence = source.source().fence();
+ problems.addAll(fence.checkWatching(source.wholeTables().stream().map(Table::name).toList()));
             stuck(fence)
                     .forEach(transaction -> problems.add(new Problem(
                             Problem.Code.BUSY,
