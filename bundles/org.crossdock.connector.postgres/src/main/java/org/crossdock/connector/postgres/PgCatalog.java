@@ -36,11 +36,13 @@ record PgCatalog(Session session, boolean ofTarget) implements Catalog {
     @Override
     public List<TableSummary> tables(String namespace) {
         // Sizes come from the statistics where there are any, since asking for a file's size waits for the table's
-        // lock.
+        // lock. The live rows count twice if a session analyses a table that it has just filled.
         return session.query(
                 row -> new TableSummary(new TableName(namespace, row.getString(1)), row.getLong(2), row.getLong(3)),
                 """
-                SELECT c.relname, sum(greatest(p.reltuples, pg_stat_get_live_tuples(p.oid)))::bigint,
+                SELECT c.relname,
+                       sum(greatest(p.reltuples, 0, least(pg_stat_get_live_tuples(p.oid),
+                           CASE WHEN p.reltuples > 0 THEN pg_stat_get_tuples_inserted(p.oid) - pg_stat_get_tuples_deleted(p.oid) END)))::bigint,
                        sum(CASE WHEN p.relpages > 0 OR p.oid = ANY (locked) THEN (p.relpages::bigint + coalesce(t.relpages, 0)) * 8192
                                 ELSE coalesce(pg_table_size(p.oid), 0) END)
                 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
