@@ -31,7 +31,7 @@ record MyAssessor(MyLink link, Function<Demand, List<Problem>> ofRole) implement
         return Stream.of(
                         (link.isMariaDb()
                                         ? warn.version(
-                                                release(), new Release(MARIADB, 10, 6), new Release(MARIADB, 11, 8))
+                                                release(), new Release(MARIADB, 10, 11), new Release(MARIADB, 10, 11))
                                         : warn.version(release(), new Release(MYSQL, 8, 0), new Release(MYSQL, 9, 7)))
                                 .stream(),
                         connections(warn, demand).stream(),
