@@ -22,7 +22,7 @@ final class VerifyReport {
         for (TableResult table : result.tables()) {
             Counts counts = table.counts();
             grid.add(
-                    table.source().toString(),
+                    result.label(table),
                     table.verdict() == Verdict.UNCHECKED ? "could not check" : Text.word(table.verdict()),
                     Text.count(counts.rows()),
                     unlessZero(counts.missing()),
@@ -33,7 +33,7 @@ final class VerifyReport {
         List<String> lines = new ArrayList<>(grid.lines());
         result.tables()
                 .forEach(table -> lines.addAll(Text.section(
-                        Text.line(table.source() + ", in the target " + table.target() + ":"), details(table))));
+                        Text.line(result.label(table) + ", in the target " + table.target() + ":"), details(table))));
         lines.add("");
         lines.add(result.summary());
         lines.add("Compared at " + result.at().truncatedTo(ChronoUnit.SECONDS) + " in " + Text.duration(result.took())

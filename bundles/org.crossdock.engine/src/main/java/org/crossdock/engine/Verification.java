@@ -18,6 +18,7 @@ import org.crossdock.spi.schema.TableName;
  * @param took how long that took
  * @param recheckedAt when its differences alone were last looked at again
  * @param positions by the id of each source that streams, where its log stood for the comparison
+ * @param tables source by source
  */
 public record Verification(
         Instant at,
@@ -36,6 +37,11 @@ public record Verification(
 
     public Verdict verdict() {
         return tables.stream().map(TableResult::verdict).max(Verdict::compareTo).orElse(Verdict.UNCHECKED);
+    }
+
+    /** Names a table, with its source if there are several. */
+    public String label(TableResult table) {
+        return (tables.get(0).sourceId().equals(tables.get(tables.size() - 1).sourceId()) ? "" : table.sourceId() + ": ") + table.source();
     }
 
     /** One line for a person. */

@@ -133,7 +133,7 @@ public final class Report {
             return;
         }
         List<TableResult> tables = verification.get().tables();
-        page.paragraph("Every table was compared at "
+        page.paragraph("The tables were compared at "
                         + MOMENT.format(verification.get().at()) + "."
                         + verification
                                 .get()
@@ -143,9 +143,7 @@ public final class Report {
                 .table(
                         List.of("Table", "Result", "Rows", "Missing", "Extra", "Different", "Pending", "Repaired"),
                         tables.stream()
-                                .map(table -> List.of(
-                                        table.source(),
-                                        sentenceCase(table.verdict()),
+                                .map(table -> List.of(verification.get().label(table), sentenceCase(table.verdict()),
                                         table.counts().rows(),
                                         table.counts().missing(),
                                         table.counts().extra(),
@@ -155,7 +153,7 @@ public final class Report {
                 .table(
                         List.of("Table", "Finding"),
                         tables.stream()
-                                .flatMap(table -> findings(table).map(finding -> List.of(table.source(), finding))));
+                                .flatMap(table -> findings(table).map(finding -> List.of(verification.get().label(table), finding))));
     }
 
     private static Stream<String> findings(TableResult table) {

@@ -76,7 +76,7 @@ public final class VerifyEditor extends Screen implements TaskHolder {
             }
         });
         SashForm split = Widgets.split(parent, SWT.VERTICAL);
-        Grid<TableResult> tables = createTables(Widgets.side(split));
+        Grid<TableResult> tables = createTables(Widgets.side(split), checking);
         Consumer<Optional<TableResult>> details = createDetails(Widgets.side(split));
         split.setWeights(2, 3);
         tables.onSelect(() -> details.accept(tables.selected()));
@@ -114,9 +114,9 @@ public final class VerifyEditor extends Screen implements TaskHolder {
         displays.add(() -> Stream.of(script, repair).forEach(button -> button.setEnabled(checking.mayRepair())));
     }
 
-    private static Grid<TableResult> createTables(Composite parent) {
+    private static Grid<TableResult> createTables(Composite parent, Checking checking) {
         Grid<TableResult> grid = new Grid<>(parent, "Verified tables", SWT.BORDER);
-        grid.column("Table", 18, table -> table.source().toString()).grow(1);
+        grid.column("Table", 18, table -> checking.result().map(result -> result.label(table)).orElse("")).grow(1);
         grid.column("Target", 18, table -> table.target().toString()).grow(1);
         grid.column("Result", 16, table -> Words.verdict(table.verdict())).tinted(table -> Words.tone(table.verdict()));
         grid.column("Rows", 12, table -> Units.exact(table.counts().rows())).right();
