@@ -1,5 +1,7 @@
 package org.crossdock.cli;
 
+import org.crossdock.spi.CrossdockException;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,8 +110,7 @@ final class CuttingOver {
                 progress.reverse().filter(any -> !choice.dryRun).flatMap(this::withReferences);
         Optional<Path> reverseFile = progress.reverse()
                 .filter(any -> !choice.dryRun)
-                .map(reverse -> ReverseFile.save(
-                        export.map(ServerExport::text).orElseGet(() -> TaskFile.write(reverse)), file));
+                .flatMap(reverse -> save(export.map(ServerExport::text).orElseGet(() -> TaskFile.write(reverse))));
         List<String> lines = new ArrayList<>();
         if (choice.dryRun) {
             progress.gates().forEach(gate -> lines.add(Text.line(gateLine(gate))));
@@ -136,6 +137,16 @@ final class CuttingOver {
                     case UNDONE -> choice.abort ? Exit.DONE : Exit.FAILED;
                     case CHECKING, RUNNING, FINISHING, UNFINISHED -> Exit.FAILED;
                 };
+    }
+
+    /** A failure must not hide that the task is cut over, nor pass for a refusal. */
+    private Optional<Path> save(String reverse) {
+        try {
+            return Optional.of(ReverseFile.save(reverse, file));
+        } catch (CrossdockException failure) {
+            output.problems(failure.problems());
+            return Optional.empty();
+        }
     }
 
     /** A password that the forward task gives as text is not written again, so a variable takes its place. */

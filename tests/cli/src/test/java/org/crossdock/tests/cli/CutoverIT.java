@@ -1,5 +1,9 @@
 package org.crossdock.tests.cli;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -37,6 +41,19 @@ class CutoverIT extends ShopFixture {
         assertThat(crossdock("report", task).exits(0).out())
                 .startsWith("<!DOCTYPE html>")
                 .contains("Final position");
+
+        Path page = folder.resolve("report.html");
+        assertThat(crossdock("report", task, "--to", page).exits(0).out()).contains("Wrote");
+        assertThat(page).content(UTF_8).contains("Final position").endsWith("</html>\n");
+        assertThat(crossdock("report", task, "--to", task).exits(2).err()).contains("The file exists");
+        assertThat(crossdock("report", task, "--to", folder.resolve("absent/report.html")).exits(2).err()).contains("cannot be written");
+
+        Path reverse = folder.resolve(name + "-reverse.yaml");
+        Files.delete(reverse);
+        Files.createDirectory(reverse);
+        Invocation unsaved = crossdock("cutover", task).exits(0);
+        assertThat(unsaved.out()).contains("is cut over");
+        assertThat(unsaved.err()).contains("reverse task cannot be saved");
     }
 
     @Test
