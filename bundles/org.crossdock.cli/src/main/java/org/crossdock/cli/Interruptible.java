@@ -39,7 +39,7 @@ final class Interruptible {
             } catch (TimeoutException stillRunning) {
                 glance.run();
             } catch (InterruptedException | ExecutionException e) {
-                throw new CompletionException(e);
+                throw e.getCause() instanceof RuntimeException failure ? failure : new CompletionException(e);
             }
         }
     }

@@ -1,5 +1,7 @@
 package org.crossdock.cli;
 
+import java.util.function.Supplier;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,11 +46,25 @@ record Verify(Engine engine, Task task, Output output) {
             throw Usage.refusal(
                     "--last", "It compares nothing, so it does not go with --recheck.", "Give one of them.");
         }
+        if (choice.last) {
+            return reporting(this::last);
+        }
+        Path file = choice.script;
+        if (file != null && Files.exists(file)) {
+            throw Usage.refusal(file.toString(), "The file exists.", "Remove it, or name another.");
+        }
+        Verifier verifier = engine.verifier(
+                task,
+                Credentials.STANDARD,
+                recheck ? Verifier.Scope.EARLIER_DIFFERENCES : Verifier.Scope.ALL,
+                file != null ? new Verifier.Remedy.Script(file) : choice.repair ? Verifier.Remedy.REPAIR : Verifier.Remedy.NONE);
+        // A signal gives up a hold at once, which would otherwise take some seconds to lapse.
+        return Interruptible.run(verifier::stop, () -> reporting(() -> watch(verifier, file)));
+    }
+
+    private int reporting(Supplier<Verification> work) {
         try {
-            return report(
-                    choice.last
-                            ? last()
-                            : verify(choice, recheck ? Verifier.Scope.EARLIER_DIFFERENCES : Verifier.Scope.ALL));
+            return report(work.get());
         } catch (CrossdockException failure) {
             if (failure.problems().get(0).code() == Problem.Code.BAD_TASK) {
                 throw failure;
@@ -69,44 +85,12 @@ record Verify(Engine engine, Task task, Output output) {
                         .exception());
     }
 
-    private Verification verify(Choice choice, Verifier.Scope scope) {
-        Path file = choice.script;
-        if (file == null) {
-            return watch(scope, choice.repair ? Verifier.Remedy.REPAIR : Verifier.Remedy.NONE);
+    private Verification watch(Verifier verifier, @Nullable Path script) {
+        Verification result = Interruptible.watch(verifier::execute, NEWS.toMillis(), () -> output.err().println(verifier.status()));
+        if (script != null) {
+            output.err().println(Text.line(Files.exists(script) ? "Wrote the repair to " + script + "." : "There is no repair to write."));
         }
-        if (Files.exists(file)) {
-            throw Usage.refusal(file.toString(), "The file exists.", "Remove it, or name another.");
-        }
-        Verification result = watch(scope, new Verifier.Remedy.Script(file));
-        output.err()
-                .println(Text.line(
-                        Files.exists(file) ? "Wrote the repair to " + file + "." : "There is no repair to write."));
         return result;
-    }
-
-    /** A signal gives up a hold at once, which would otherwise take some seconds to lapse. */
-    private Verification watch(Verifier.Scope scope, Verifier.Remedy remedy) {
-        Verifier verifier = engine.verifier(task, Credentials.STANDARD, scope, remedy);
-        var ended = new CompletableFuture<Void>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!ended.isDone()) {
-                verifier.stop();
-                ended.join();
-                Runtime.getRuntime().halt(Exit.FAILED);
-            }
-        }));
-        ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
-        try {
-            clock.scheduleWithFixedDelay(
-                    () -> output.err().println(verifier.status()),
-                    NEWS.toMillis(),
-                    NEWS.toMillis(),
-                    TimeUnit.MILLISECONDS);
-            return verifier.execute();
-        } finally {
-            clock.shutdownNow();
-            ended.complete(null);
-        }
     }
 
     private int report(Verification result) {

@@ -1,5 +1,10 @@
 package org.crossdock.tests.cli;
 
+import java.sql.Connection;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+
+import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -36,5 +41,38 @@ class VerifyIT extends ShopFixture {
         editTask(TARGET.url(name), TARGET.url("absent"));
         assertThat(crossdock("verify", task, "--json").exits(1).out())
                 .contains("\"verdict\":\"unchecked\"", "\"code\":\"login\"");
+    }
+
+    @Test
+    void aMismatchOfTheInlineCheckShowsInTheRunAndTheStatus() throws Exception {
+        createShop(ServerKind.POSTGRES, "all");
+        Files.writeString(task, "stream:\n  check: true\n", StandardOpenOption.APPEND);
+        Invocation run = crossdock("run", task).reports("Streaming");
+        TARGET.execute(name, """
+                CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.note = 0; RETURN NEW; END';
+                CREATE TRIGGER spoil BEFORE INSERT ON orders FOR EACH ROW EXECUTE FUNCTION spoil();
+                ALTER TABLE orders ENABLE ALWAYS TRIGGER spoil""");
+        onSource("INSERT INTO orders VALUES (4, 'new')");
+        assertThat(run.reports("found a mismatch").terminate().exits(0).err()).contains("1 open mismatch.");
+        TARGET.execute(name, "DROP FUNCTION spoil CASCADE");
+
+        assertThat(crossdock("status", task).exits(0).out())
+                .contains("Rows: 1 compared, 0 skipped, 0 dropped.", "public.orders, key (id=4): Column note was written as 'new', and is '0'.");
+        assertThat(crossdock("run", task, "--until-caught-up", "--json").exits(3).out())
+                .contains("\"check\":{\"compared\":1,", "\"kind\":\"different\",\"key\":\"key (id=4)\"");
+        crossdock("verify", task, "--repair").exits(0);
+        assertThat(crossdock("status", task, "--json").exits(0).out()).contains("\"open\":[]");
+    }
+
+    @Test
+    void aSignalEndsItAsUnchecked() throws Exception {
+        createShop(ServerKind.POSTGRES, "full");
+        crossdock("run", task).exits(0);
+        try (Connection holder = TARGET.connect(name)) {
+            holder.createStatement().execute("BEGIN; LOCK orders");
+            Invocation verify = crossdock("verify", task);
+            await().atMost(Invocation.PATIENCE).until(() -> !TARGET.query(name, "SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty());
+            assertThat(verify.terminate().exits(1).out()).contains("Could not check.");
+        }
     }
 }
