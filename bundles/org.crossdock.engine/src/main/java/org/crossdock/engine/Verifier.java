@@ -21,7 +21,7 @@ public interface Verifier {
         /** The target is made equal, and the result tells how it is afterwards. */
         record Repair() implements Remedy {}
 
-        /** The statements that would make it equal go into this file, in place of any that is there. With none, it is not written. */
+        /** The statements that would make it equal go into this file, in place of any that is there. With none, there is no file afterwards. */
         record Script(Path file) implements Remedy {}
     }
 

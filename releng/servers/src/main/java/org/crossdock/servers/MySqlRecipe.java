@@ -11,7 +11,7 @@ import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** MySQL or MariaDB. Their data folders are slow to make, so each server starts from a copy of a cached one. */
-record MySqlRecipe(String daemon, Path template, List<String> settings) implements Recipe {
+record MySqlRecipe(String daemon, String program, Path template, List<String> settings) implements Recipe {
     private static final String AS_THIS_USER = "--user=" + System.getProperty("user.name");
 
     static MySqlRecipe mysql() {
@@ -31,11 +31,7 @@ record MySqlRecipe(String daemon, Path template, List<String> settings) implemen
             // Without this file every copy draws its own server_uuid.
             Files.delete(data.resolve("auto.cnf"));
         });
-        return new MySqlRecipe(
-                daemon,
-                template,
-                List.of(
-                        "--mysqlx=OFF",
+        return new MySqlRecipe(daemon, Path.of(daemon).resolveSibling("mysql").toString(), template, List.of("--mysqlx=OFF",
                         "--gtid_mode=ON",
                         "--enforce_gtid_consistency=ON",
                         "--collation_server=utf8mb4_0900_ai_ci"));
@@ -52,7 +48,7 @@ record MySqlRecipe(String daemon, Path template, List<String> settings) implemen
                         "--skip-test-db",
                         AS_THIS_USER,
                         "--datadir=" + data));
-        return new MySqlRecipe(daemon, template, List.of("--binlog_format=ROW"));
+        return new MySqlRecipe(daemon, "mariadb", template, List.of("--binlog_format=ROW"));
     }
 
     @Override
@@ -105,5 +101,10 @@ record MySqlRecipe(String daemon, Path template, List<String> settings) implemen
                 "sslMode=DISABLED&allowPublicKeyRetrieval=true&allowMultiQueries=true&rewriteBatchedStatements=true";
         return new com.mysql.cj.jdbc.NonRegisteringDriver()
                 .connect("jdbc:mysql://127.0.0.1:" + port + "/?" + options, login);
+    }
+
+    @Override
+    public List<String> client(int port, String database) {
+        return List.of(program, "--no-defaults", "--host=" + ThrowawayServer.HOST, "--port=" + port, "--user=" + ThrowawayServer.USER, database);
     }
 }

@@ -31,6 +31,11 @@ public final class Programs {
                 .toString();
     }
 
+    /** The folder of PostgreSQL 17's own programs, of which the embedded server has none. */
+    public static Path ofPostgres() {
+        return Cache.conda("postgresql-17-programs", "postgresql=17").resolve("bin");
+    }
+
     public static String run(String... command) {
         return run(new ProcessBuilder(command));
     }

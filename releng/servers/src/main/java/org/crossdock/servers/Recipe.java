@@ -21,5 +21,8 @@ interface Recipe {
     /** The signal that ends the server and its children at once, as a crash would. */
     String abortSignal();
 
+    /** The engine's own client, which stops at the first error. */
+    List<String> client(int port, String database);
+
     Connection connect(int port, String database, Properties login) throws SQLException;
 }

@@ -133,6 +133,13 @@ public final class ThrowawayServer implements AutoCloseable {
         }
     }
 
+    /** Runs a file of statements through the engine's own client. */
+    public void runScript(String database, Path script) {
+        var command = new ProcessBuilder(recipe.client(port, database)).redirectInput(script.toFile());
+        command.environment().put(kind == ServerKind.POSTGRES ? "PGPASSWORD" : "MYSQL_PWD", password);
+        Programs.run(command);
+    }
+
     /** Stops cleanly, cutting off the clients. The data stays for {@link #start}. */
     public void stop() {
         keeper.end(recipe.stopSignal());

@@ -26,10 +26,7 @@ final class Peers {
         Programs.run(command);
     }
 
-    /** The folder of PostgreSQL 17's own programs, of which the embedded server has none. */
-    static Path postgresPrograms() {
-        return Cache.conda("postgresql-17-programs", "postgresql=17").resolve("bin");
-    }
+    
 
     static Measurement pgloader(Rig rig, Namespace source, Namespace target) throws Exception {
         var command = new ProcessBuilder(
@@ -53,7 +50,7 @@ final class Peers {
                 "100MB",
                 "--dir",
                 rig.scratch().resolve("work").toString());
-        command.environment().put("PATH", postgresPrograms() + File.pathSeparator + System.getenv("PATH"));
+        command.environment().put("PATH", Programs.ofPostgres() + File.pathSeparator + System.getenv("PATH"));
         command.environment().put("PGCOPYDB_SOURCE_PGURI", withPassword(source));
         command.environment().put("PGCOPYDB_TARGET_PGURI", withPassword(target));
         return Measurement.of(command);
@@ -91,7 +88,7 @@ final class Peers {
 
     static void pgbench(Namespace database, String... arguments) {
         var command =
-                new ProcessBuilder(postgresPrograms().resolve("pgbench").toString(), "--dbname=" + database.url());
+                new ProcessBuilder(Programs.ofPostgres().resolve("pgbench").toString(), "--dbname=" + database.url());
         command.command().addAll(List.of(arguments));
         command.environment().put("PGPASSWORD", database.server().password());
         Programs.run(command);

@@ -68,7 +68,7 @@ final class Pairing {
                         sizes.getOrDefault(table.name(), table.source()),
                         plans.get(i),
                         received(plans.get(i), found.get(), mirrored.get(table.target())),
-                        SchemaDifferences.between(blueprint.design(i), found.get(), table.adopted()),
+                        SchemaDifferences.between(blueprint.design(i), found.get(), table.adopted() && bringsRows()),
                         problems);
             }
         }
@@ -95,6 +95,11 @@ final class Pairing {
                                 "Run the task, or exclude the table.")))));
     }
 
+    /** Of a task that brings none, the schema is all that there is to compare. */
+    private boolean bringsRows() {
+        return ends.task().copy().content() != CopyOptions.Content.SCHEMA;
+    }
+
     private void add(
             TableState table,
             TableSummary size,
@@ -102,14 +107,7 @@ final class Pairing {
             Table received,
             List<String> schema,
             List<Problem> problems) {
-        if (ends.task().copy().content() == CopyOptions.Content.SCHEMA) {
-            problems.add(new Problem(
-                    Problem.Code.BAD_TASK,
-                    table.name().toString(),
-                    "The task copies no rows, so only the schema was compared.",
-                    "Verify with the task that brings the rows."));
-        }
-        if (problems.isEmpty()) {
+        if (problems.isEmpty() && bringsRows()) {
             pairs.add(new Pair(table, size, plan, received, schema, table.mayHoldOthersRows(ends.task())));
         } else {
             uncompared.add(Finding.uncompared(state.id(), table.name(), table.target(), schema, List.copyOf(problems)));

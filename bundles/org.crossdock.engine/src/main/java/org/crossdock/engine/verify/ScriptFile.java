@@ -46,9 +46,12 @@ final class ScriptFile implements AutoCloseable {
         try {
             T result = work.get();
             out.close();
-            if (!empty) {
-                Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING);
-            }
+            if (empty) {
+ // An earlier repair must not pass for this one.
+ Files.deleteIfExists(file);
+ } else {
+ Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING);
+ }
             return result;
         } catch (IOException | UncheckedIOException e) {
             throw failure(e);

@@ -1,5 +1,7 @@
 package org.crossdock.engine.verify;
 
+import org.crossdock.task.CopyOptions;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -111,10 +113,9 @@ public final class Verifying implements Verifier {
         if (scope == Scope.EARLIER_DIFFERENCES && earlier.isEmpty()) {
             throw refusal("It has no earlier verification to check again.", "Verify all of it first.");
         }
-        if (remedy instanceof Remedy.Repair && !begun) {
+        if (remedy instanceof Remedy.Repair && !begun && task.copy().existing() != CopyOptions.Existing.UPSERT) {
             throw refusal(
-                    "It has not been run, so none of the target's rows are its own to repair.",
-                    "Have the repair written out as SQL, and review it.");
+                    "It has not been run, so none of the target's rows are its own to repair.", "Have the repair written out as SQL and review it, or allow overwriting with copy.existing: upsert.");
         }
         if (remedy instanceof Remedy.Repair && task.stream().twoWay()) {
             throw refusal(

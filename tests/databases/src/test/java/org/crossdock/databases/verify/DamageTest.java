@@ -1,5 +1,10 @@
 package org.crossdock.databases.verify;
 
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -143,7 +148,7 @@ class DamageTest extends OnServers {
         assertThat(found(trial.verify(Scope.EARLIER_DIFFERENCES, Remedy.NONE)))
                 .containsExactlyInAnyOrderElementsOf(FOUND);
 
-        trial.target.execute(Files.readString(script).split(";\n"));
+        trial.target.server.runScript(trial.target.name, script);
         assertThat(trial.differences()).isEmpty();
         trial.target.execute("UPDATE things SET n = 0 WHERE id = 100", "DELETE FROM parts");
         Verification again = trial.verify(Scope.EARLIER_DIFFERENCES, Remedy.NONE);
@@ -152,6 +157,35 @@ class DamageTest extends OnServers {
                 .isEqualTo(Verdict.EQUAL);
         assertThat(again.at()).isEqualTo(first.at());
         assertThat(again.recheckedAt()).isPresent();
+
+        trial.verify(Scope.EARLIER_DIFFERENCES, new Remedy.Script(script));
+        assertThat(script).as("the repair that is out of date").doesNotExist();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL_TO_POSTGRES", "POSTGRES_TO_MYSQL", "MARIADB_TO_MARIADB"})
+    void theServersOwnClientTakesNoValueOrNameForACommand(Direction direction, @TempDir Path folder) throws Exception {
+        Trial trial = trial(direction).set("mode", "full");
+        Database source = trial.source;
+        String name = "\"a :b\\g'\"";
+        source.execute("CREATE TABLE " + name + " (k int PRIMARY KEY, v text, b " + source.dialect("blob", "bytea") + ", j json)");
+        trial.catchUp();
+        List<String> values = List.of(
+                "it's; :USER :'USER' `x`", "\\", "a\r\nb\r", "\n\n\\q\n\\.\n-- c\n# d\n/* e", "x\ndelimiter ;;\nquit\n", "\032\t \u00e9\ud83d\ude00 ", "");
+        try (Connection connection = source.connect();
+                PreparedStatement insert = connection.prepareStatement("INSERT INTO " + name + " VALUES (?, ?, ?, '{\"a\": [1, \"it''s\"]}')")) {
+            for (String value : values) {
+                insert.setInt(1, values.indexOf(value));
+                insert.setString(2, value);
+                insert.setBytes(3, ("\0\u00ff" + value).getBytes(StandardCharsets.ISO_8859_1));
+                insert.execute();
+            }
+        }
+        Path script = folder.resolve("repair.sql");
+        assertThat(trial.verify(Scope.ALL, new Remedy.Script(script)).counts().missing()).isEqualTo(values.size());
+
+        trial.target.server.runScript(trial.target.name, script);
+        assertThat(trial.differences()).isEmpty();
     }
 
     @BothWays
@@ -279,5 +313,23 @@ class DamageTest extends OnServers {
         assertThat(trial.verify().verdict()).isEqualTo(Verdict.EQUAL);
         assertThatThrownBy(() -> trial.verify(Scope.ALL, Remedy.REPAIR)).hasMessageContaining("has not been run");
         assertThat(trial.status().phase()).isEqualTo(Phase.NEW);
+
+        trial.set("mode", "full").set("copy.existing", "upsert").target.execute("UPDATE t SET k = 9");
+        assertThat(trial.verify(Scope.ALL, Remedy.REPAIR).counts().repaired()).isOne();
+        assertThat(trial.target.rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "9");
+        assertThat(trial.status().phase()).isEqualTo(Phase.NEW);
+    }
+
+    @Test
+    void ofATaskThatBringsNoRowsTheWholeSchemaIsCompared() {
+        String table = "CREATE TABLE t (k int PRIMARY KEY, v int)";
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, table, "CREATE INDEX by_v ON t (v)", "INSERT INTO t VALUES (1, 1)")
+                .set("mode", "full")
+                .set("copy.content", "schema");
+        trial.target.execute(table);
+        assertThat(found(trial.verify())).containsExactly("t Index by_v (v) is missing.");
+
+        trial.target.execute("CREATE INDEX by_v ON t (v)");
+        assertThat(trial.verifyEqual().counts().rows()).isZero();
     }
 }
