@@ -26,6 +26,9 @@ public record Assessment(Task task, Plan plan, Target target) {
     /** Beside the workers': the catalog's, the log's, and one that locks or beats. */
     private static final int OTHER_CONNECTIONS = 3;
 
+    /** The inline check's: the catalog's and the reader's. */
+    private static final int CHECK_CONNECTIONS = 2;
+
     public List<Problem> warnings() {
         List<Problem> warnings = new ArrayList<>();
         Assessor ofTarget = target.assessor();
@@ -46,7 +49,7 @@ public record Assessment(Task task, Plan plan, Target target) {
             }
         }
         // A worker loads on one connection, and builds indexes on another.
-        int writers = task.mode().streams() ? task.stream().writers() : 0;
+        int writers = task.mode().streams() ? task.stream().writers() + (task.stream().check() ? CHECK_CONNECTIONS : 0) : 0;
         int connections = plan.sources().stream()
                 .mapToInt(source -> Math.max(2 * workers(source), writers))
                 .sum();

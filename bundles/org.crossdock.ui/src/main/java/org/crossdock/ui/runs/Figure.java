@@ -57,6 +57,9 @@ record Figure(String title, String value, String detail) {
     }
 
     static Figure bottleneck(RunState state) {
+        if (state.status() == Status.PAUSED) {
+            return new Figure("Bottleneck", "Paused", "until you resume");
+        }
         return of(
                 "Bottleneck",
                 measured(state),

@@ -42,7 +42,8 @@ final class CheckDialog extends TitleAreaDialog {
     protected Control createDialogArea(Composite parent) {
         Composite area = (Composite) super.createDialogArea(parent);
         Composite body = Dialogs.body(this, area, "Check", Icon.TASK);
-        ((GridData) body.getLayoutData()).heightHint = convertHeightInCharsToPixels(26);
+        ((GridData) body.getLayoutData()).heightHint = convertHeightInCharsToPixels(28);
+ ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(135);
         PlanTabs plan = new PlanTabs(body);
         check = () -> {
             setMessage("Checking both servers…");

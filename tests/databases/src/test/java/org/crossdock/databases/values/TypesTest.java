@@ -1,5 +1,7 @@
 package org.crossdock.databases.values;
 
+import org.crossdock.engine.copy.Sample;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +27,7 @@ class TypesTest extends OnServers {
     @EnumSource
     void everyValueArrivesExactly(Direction direction) {
         List<Sample> samples = direction.source.isPostgres() ? PostgresSamples.ALL : MySqlSamples.of(direction.source);
-        try (Trial trial = new Trial(direction).set("copy.chunk-rows", 2)) {
+        try (Trial trial = new Trial(direction).set("copy.chunk-rows", 2).set("stream.check", true)) {
             Database source = trial.source;
             source.execute(source.dialect("SET sql_mode = 'ALLOW_INVALID_DATES'", PostgresSamples.OWN_TYPES));
             List<String> changes = new ArrayList<>();

@@ -64,7 +64,10 @@ class CheckIT {
                     text -> text.contains("loans")));
             click("Check Again");
             shows("Ready to run: 1 table");
-            tab("Objects (2)");
+            tab("Tables");
+ row("Planned tables", "public.loans\\|public.loans\\|20.0 k");
+ screenshot("check-tables");
+ tab("Objects (2)");
             select("Planned objects", "view public.total");
             figure("Object DDL", ddl -> ddl.contains("VIEW"));
 

@@ -52,6 +52,12 @@ final class Desk {
                 Files.createDirectories(folder.resolve("configuration/.settings"))
                         .resolve("org.eclipse.equinox.security.prefs"),
                 "org.eclipse.equinox.security.preferences.disabledProviders=org.eclipse.equinox.security.linuxkeystoreintegrationjna\n");
+        if ("dark".equals(System.getenv("CROSSDOCK_TEST_THEME"))) {
+            Files.writeString(
+                    Files.createDirectories(workspace().resolve(".metadata/.plugins/org.eclipse.core.runtime/.settings"))
+                            .resolve("org.eclipse.e4.ui.css.swt.theme.prefs"),
+                    "themeid=org.crossdock.dark\n");
+        }
     }
 
     Path workspace() {

@@ -14,12 +14,16 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.crossdock.servers.ThrowawayServer;
 
-/** Lets a visit, which runs in the workbench's process, have the test run SQL on the source. */
+/** Lets a visit, which runs in the workbench's process, have the test run SQL on a server. */
 final class Errands implements AutoCloseable {
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
 
     Errands(Desk desk, Path file, ThrowawayServer server, String database) {
-        desk.with("errand", file);
+        this(desk, "errand", file, server, database);
+    }
+
+    Errands(Desk desk, String kind, Path file, ThrowawayServer server, String database) {
+        desk.with(kind, file);
         thread.scheduleWithFixedDelay(
                 () -> {
                     try {
@@ -39,7 +43,15 @@ final class Errands implements AutoCloseable {
 
     /** For a visit. Returns once the statements have run. */
     static void onSource(String... statements) {
-        Path file = Path.of(given("errand"));
+        run("errand", statements);
+    }
+
+    static void onTarget(String... statements) {
+        run("targetErrand", statements);
+    }
+
+    private static void run(String kind, String... statements) {
+        Path file = Path.of(given(kind));
         try {
             Files.move(Files.write(file.resolveSibling("draft"), List.of(statements)), file);
         } catch (IOException failure) {
