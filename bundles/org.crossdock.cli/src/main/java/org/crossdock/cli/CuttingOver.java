@@ -1,7 +1,5 @@
 package org.crossdock.cli;
 
-import org.crossdock.spi.CrossdockException;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.Action;
 import org.crossdock.engine.progress.CutoverProgress.Status;
 import org.crossdock.engine.progress.CutoverProgress.Step;
+import org.crossdock.spi.CrossdockException;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.Password;
 import org.crossdock.task.SshSpec;

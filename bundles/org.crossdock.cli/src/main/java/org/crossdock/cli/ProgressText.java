@@ -1,7 +1,5 @@
 package org.crossdock.cli;
 
-import org.crossdock.engine.progress.CheckProgress;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Rates;
@@ -140,10 +139,12 @@ final class ProgressText {
 
     /** The warning comes first, as a narrow terminal cuts the line. */
     private static String streaming(Progress progress) {
-        return "Streaming" + (progress.unfollowed().isEmpty() ? "" : ", NOT ALL TABLES") + (progress.mismatches().isEmpty() ? ": " : ", ROWS DIFFER: ")
+        return "Streaming" + (progress.unfollowed().isEmpty() ? "" : ", NOT ALL TABLES")
+                + (progress.mismatches().isEmpty() ? ": " : ", ROWS DIFFER: ")
                 + changes(progress.changes()) + ", "
                 + Text.count(Math.round(progress.rates().rowsPerSecond())) + "/s" + lag(progress.lag())
-                + late(progress.lateTables()) + progress.check().map(check -> checked(check.counts())).orElse("");
+                + late(progress.lateTables())
+                + progress.check().map(check -> checked(check.counts())).orElse("");
     }
 
     private static String checked(CheckProgress.Counts counts) {

@@ -1,12 +1,11 @@
 package org.crossdock.cli;
 
-import org.crossdock.engine.progress.CheckProgress;
-
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.progress.ChangeCounts;
+import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.spi.Problem;
@@ -48,7 +47,9 @@ final class Results {
                                                 .findAny()
                                                 .orElse(null)))
                 .put("notes", progress.notes());
-        progress.check().ifPresentOrElse(check -> json.object("check", each -> check(each, check)), () -> json.put("check", null));
+        progress.check()
+                .ifPresentOrElse(
+                        check -> json.object("check", each -> check(each, check)), () -> json.put("check", null));
         problems(json, "unfollowed", progress.unfollowed());
     }
 

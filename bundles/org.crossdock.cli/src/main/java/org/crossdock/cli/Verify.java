@@ -1,16 +1,11 @@
 package org.crossdock.cli;
 
-import java.util.function.Supplier;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verifier;
@@ -57,7 +52,9 @@ record Verify(Engine engine, Task task, Output output) {
                 task,
                 Credentials.STANDARD,
                 recheck ? Verifier.Scope.EARLIER_DIFFERENCES : Verifier.Scope.ALL,
-                file != null ? new Verifier.Remedy.Script(file) : choice.repair ? Verifier.Remedy.REPAIR : Verifier.Remedy.NONE);
+                file != null
+                        ? new Verifier.Remedy.Script(file)
+                        : choice.repair ? Verifier.Remedy.REPAIR : Verifier.Remedy.NONE);
         // A signal gives up a hold at once, which would otherwise take some seconds to lapse.
         return Interruptible.run(verifier::stop, () -> reporting(() -> watch(verifier, file)));
     }
@@ -86,9 +83,14 @@ record Verify(Engine engine, Task task, Output output) {
     }
 
     private Verification watch(Verifier verifier, @Nullable Path script) {
-        Verification result = Interruptible.watch(verifier::execute, NEWS.toMillis(), () -> output.err().println(verifier.status()));
+        Verification result = Interruptible.watch(
+                verifier::execute, NEWS.toMillis(), () -> output.err().println(verifier.status()));
         if (script != null) {
-            output.err().println(Text.line(Files.exists(script) ? "Wrote the repair to " + script + "." : "There is no repair to write."));
+            output.err()
+                    .println(Text.line(
+                            Files.exists(script)
+                                    ? "Wrote the repair to " + script + "."
+                                    : "There is no repair to write."));
         }
         return result;
     }

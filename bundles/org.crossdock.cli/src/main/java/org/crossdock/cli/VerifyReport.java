@@ -89,10 +89,7 @@ final class VerifyReport {
                 .put("verdict", table.verdict());
         counts(json, table.counts())
                 .put("schema", table.schema())
-                .objects(
-                        "samples",
-                        table.samples(),
-                        VerifyReport::row);
+                .objects("samples", table.samples(), VerifyReport::row);
         Results.problems(json, "problems", table.problems());
     }
 

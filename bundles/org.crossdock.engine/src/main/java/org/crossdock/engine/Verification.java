@@ -41,7 +41,10 @@ public record Verification(
 
     /** Names a table, with its source if there are several. */
     public String label(TableResult table) {
-        return (tables.get(0).sourceId().equals(tables.get(tables.size() - 1).sourceId()) ? "" : table.sourceId() + ": ") + table.source();
+        return (tables.get(0).sourceId().equals(tables.get(tables.size() - 1).sourceId())
+                        ? ""
+                        : table.sourceId() + ": ")
+                + table.source();
     }
 
     /** One line for a person. */

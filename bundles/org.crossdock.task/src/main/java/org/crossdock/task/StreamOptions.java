@@ -13,6 +13,7 @@ import java.util.OptionalLong;
  * @param bufferMegabytes the most memory for changes that are read and not yet committed
  * @param checkpointInterval how often the lag, and the position of a log with no change for the task, are stored
  * @param twoWay whether another task streams the same tables in the opposite direction
+ * @param check whether what is written is read back and compared
  * @param pastFence whether the target is written to although a cutover has fenced it
  */
 public record StreamOptions(
@@ -23,6 +24,7 @@ public record StreamOptions(
         OptionalLong bufferMegabytes,
         Duration checkpointInterval,
         boolean twoWay,
+        boolean check,
         boolean pastFence,
 
         Optional<Heartbeat> heartbeat) {
@@ -37,6 +39,7 @@ public record StreamOptions(
             Duration.ofSeconds(1),
             false,
             false,
+            false,
             Optional.empty());
 
     /** For a cutover's own stream and its reverse task, which have no heartbeat. */
@@ -49,6 +52,7 @@ public record StreamOptions(
                 bufferMegabytes,
                 checkpointInterval,
                 twoWay,
+                check,
                 intoFenced,
                 Optional.empty());
     }

@@ -31,7 +31,12 @@ record MySqlRecipe(String daemon, String program, Path template, List<String> se
             // Without this file every copy draws its own server_uuid.
             Files.delete(data.resolve("auto.cnf"));
         });
-        return new MySqlRecipe(daemon, Path.of(daemon).resolveSibling("mysql").toString(), template, List.of("--mysqlx=OFF",
+        return new MySqlRecipe(
+                daemon,
+                Path.of(daemon).resolveSibling("mysql").toString(),
+                template,
+                List.of(
+                        "--mysqlx=OFF",
                         "--gtid_mode=ON",
                         "--enforce_gtid_consistency=ON",
                         "--collation_server=utf8mb4_0900_ai_ci"));
@@ -105,6 +110,12 @@ record MySqlRecipe(String daemon, String program, Path template, List<String> se
 
     @Override
     public List<String> client(int port, String database) {
-        return List.of(program, "--no-defaults", "--host=" + ThrowawayServer.HOST, "--port=" + port, "--user=" + ThrowawayServer.USER, database);
+        return List.of(
+                program,
+                "--no-defaults",
+                "--host=" + ThrowawayServer.HOST,
+                "--port=" + port,
+                "--user=" + ThrowawayServer.USER,
+                database);
     }
 }

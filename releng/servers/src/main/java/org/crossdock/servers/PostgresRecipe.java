@@ -101,8 +101,13 @@ final class PostgresRecipe implements Recipe {
     @Override
     public List<String> client(int port, String database) {
         return List.of(
-                Programs.ofPostgres().resolve("psql").toString(), "--no-psqlrc", "--set=ON_ERROR_STOP=1",
-                "--host=" + ThrowawayServer.HOST, "--port=" + port, "--username=" + ThrowawayServer.USER, database);
+                Programs.ofPostgres().resolve("psql").toString(),
+                "--no-psqlrc",
+                "--set=ON_ERROR_STOP=1",
+                "--host=" + ThrowawayServer.HOST,
+                "--port=" + port,
+                "--username=" + ThrowawayServer.USER,
+                database);
     }
 
     /** PostgreSQL refuses to run as root, and nobody else can read root's cache: then it runs from a copy. */

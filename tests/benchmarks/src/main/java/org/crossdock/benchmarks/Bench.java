@@ -1,7 +1,5 @@
 package org.crossdock.benchmarks;
 
-import org.crossdock.engine.report.Report;
-
 import static org.crossdock.servers.ServerKind.MARIADB;
 import static org.crossdock.servers.ServerKind.MYSQL;
 import static org.crossdock.servers.ServerKind.POSTGRES;
@@ -40,9 +38,9 @@ public final class Bench implements Callable<Integer> {
         STREAM_LATENCY,
         STREAM_HUGE,
         INLINE_MYSQL,
- INLINE_POSTGRES,
- VERIFY,
- CUTOVER,
+        INLINE_POSTGRES,
+        VERIFY,
+        CUTOVER,
         MANY_TABLES,
         KEYLESS,
         UUID_KEYS,
@@ -148,8 +146,8 @@ public final class Bench implements Callable<Integer> {
                     STREAM_KEYLESS ->
                 FourWays.backlog(rig, Traffic.valueOf(benchmark.name().substring("STREAM_".length())), rows);
             case INLINE_MYSQL -> InlineRace.of(rig, MYSQL, rows);
- case INLINE_POSTGRES -> InlineRace.of(rig, POSTGRES, rows);
- case STREAM_LATENCY -> FourWays.latency(rig, rows);
+            case INLINE_POSTGRES -> InlineRace.of(rig, POSTGRES, rows);
+            case STREAM_LATENCY -> FourWays.latency(rig, rows);
             case CUTOVER -> Downtime.race(rows / 10);
             case STREAM_HUGE -> FourWays.hugeTransaction(rig, rows * 5 / 2);
             case MANY_TABLES, KEYLESS, UUID_KEYS, WIDE, LARGE_VALUES ->

@@ -20,8 +20,7 @@ final class FourWays {
     private record Way(String name, Namespace source, Namespace target, Crossdock crossdock) {}
 
     private FourWays(Rig rig, Function<Namespace, List<String>> tables) throws Exception {
-        sources = List.of(
-                rig.startSource(ServerKind.MYSQL), rig.startSource(ServerKind.POSTGRES));
+        sources = List.of(rig.startSource(ServerKind.MYSQL), rig.startSource(ServerKind.POSTGRES));
         for (Namespace source : sources) {
             execute(source, tables.apply(source).toArray(String[]::new));
         }

@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.crossdock.servers.Cache;
 import org.crossdock.servers.Product;
 import org.crossdock.servers.Programs;
 import org.crossdock.servers.ThrowawayServer;
@@ -25,8 +24,6 @@ final class Peers {
         command.command().addAll(List.of(debianPackages));
         Programs.run(command);
     }
-
-    
 
     static Measurement pgloader(Rig rig, Namespace source, Namespace target) throws Exception {
         var command = new ProcessBuilder(

@@ -32,8 +32,8 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
         this.session = session;
         this.dialect = dialect;
         if (!live) {
- session.execute("SAVEPOINT unlocked");
-}
+            session.execute("SAVEPOINT unlocked");
+        }
     }
 
     /**
@@ -43,8 +43,8 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
     protected final synchronized <T> T briefly(Supplier<T> reading) {
         T result = reading.get();
         if (!live) {
- session.execute("ROLLBACK TO SAVEPOINT unlocked");
-}
+            session.execute("ROLLBACK TO SAVEPOINT unlocked");
+        }
         return result;
     }
 

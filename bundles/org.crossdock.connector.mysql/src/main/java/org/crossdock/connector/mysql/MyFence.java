@@ -106,7 +106,8 @@ final class MyFence implements Fence {
     /** Empty if the user may not see them. */
     private Optional<List<String>> prepared() {
         try {
-            return Optional.of(session().query(row -> "the prepared XA transaction " + row.getString("data"), "XA RECOVER"));
+            return Optional.of(
+                    session().query(row -> "the prepared XA transaction " + row.getString("data"), "XA RECOVER"));
         } catch (CrossdockException failure) {
             if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE && !MyLink.failedWith(failure, XA_DENIED)) {
                 throw failure;
@@ -121,8 +122,13 @@ final class MyFence implements Fence {
         return tables.stream()
                 .map(TableName::namespace)
                 .distinct()
-                .flatMap(database -> grants.require(
-                        database, Stream.of(""), List.of("LOCK TABLES"), "source", "a transaction that could commit after the cutover would go unseen")
+                .flatMap(database -> grants
+                        .require(
+                                database,
+                                Stream.of(""),
+                                List.of("LOCK TABLES"),
+                                "source",
+                                "a transaction that could commit after the cutover would go unseen")
                         .stream())
                 .toList();
     }

@@ -1,11 +1,9 @@
 package org.crossdock.connector.mysql;
 
-import org.crossdock.connector.jdbc.Session;
-import org.crossdock.spi.source.SnapshotReader;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.crossdock.connector.jdbc.Scans;
+import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlHeartbeat;
 import org.crossdock.connector.jdbc.SqlMarks;
 import org.crossdock.connector.jdbc.SqlServer;
@@ -20,6 +18,7 @@ import org.crossdock.spi.source.Heartbeat;
 import org.crossdock.spi.source.Replication;
 import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.Snapshot;
+import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.source.Source;
 
 /** A MySQL server that is read. */

@@ -1,7 +1,5 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.schema.Column;
-
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.util.List;
@@ -11,6 +9,7 @@ import java.util.regex.Pattern;
 import org.crossdock.connector.jdbc.RowLiterals;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.target.TableMapping;
 
 /** Rows as one array for each column, which costs the server far less to parse and plan than a list of VALUES. */

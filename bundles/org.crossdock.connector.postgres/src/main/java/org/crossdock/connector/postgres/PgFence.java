@@ -21,7 +21,8 @@ final class PgFence implements Fence {
             " FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND application_name <> 'crossdock'";
 
     /** Trying to end such a session would fail the statement, and spare the others. */
-    private static final String OUT_OF_REACH = "current_setting('is_superuser') = 'off' AND usesysid IN (SELECT oid FROM pg_roles WHERE rolsuper)";
+    private static final String OUT_OF_REACH =
+            "current_setting('is_superuser') = 'off' AND usesysid IN (SELECT oid FROM pg_roles WHERE rolsuper)";
 
     private final PgLink link;
     private final Session control;

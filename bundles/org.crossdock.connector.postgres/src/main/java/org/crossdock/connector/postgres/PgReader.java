@@ -1,7 +1,5 @@
 package org.crossdock.connector.postgres;
 
-import org.crossdock.spi.target.TableMapping;
-
 import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.io.IOException;
@@ -25,6 +23,7 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Fingerprint;
 import org.crossdock.spi.source.Scan;
+import org.crossdock.spi.target.TableMapping;
 
 /** Reads by COPY. */
 final class PgReader extends SqlSnapshotReader {

@@ -115,7 +115,10 @@ final class PgSource extends SqlServer implements Source {
                 .skip(holders)
                 .forEach(session -> session.execute("SET TRANSACTION SNAPSHOT " + SQL.literal(snapshot)));
         return new SessionSnapshot(
-                sessions, sessions.stream().<SnapshotReader>map(session -> new PgReader(session, false)).toList());
+                sessions,
+                sessions.stream()
+                        .<SnapshotReader>map(session -> new PgReader(session, false))
+                        .toList());
     }
 
     @Override

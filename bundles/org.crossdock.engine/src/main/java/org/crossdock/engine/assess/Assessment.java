@@ -49,7 +49,8 @@ public record Assessment(Task task, Plan plan, Target target) {
             }
         }
         // A worker loads on one connection, and builds indexes on another.
-        int writers = task.mode().streams() ? task.stream().writers() + (task.stream().check() ? CHECK_CONNECTIONS : 0) : 0;
+        int writers =
+                task.mode().streams() ? task.stream().writers() + (task.stream().check() ? CHECK_CONNECTIONS : 0) : 0;
         int connections = plan.sources().stream()
                 .mapToInt(source -> Math.max(2 * workers(source), writers))
                 .sum();

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.Cutover;
 import org.crossdock.engine.Verification;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Selection;
@@ -21,7 +22,6 @@ import org.crossdock.engine.progress.CutoverProgress.Gate;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.TableProgress;
-import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Request;
@@ -223,7 +223,8 @@ final class Gates {
         Set<String> effects = new LinkedHashSet<>();
         for (SourcePlan source : plan.sources()) {
             Fence fence = source.source().fence();
- problems.addAll(fence.checkWatching(source.wholeTables().stream().map(Table::name).toList()));
+            problems.addAll(fence.checkWatching(
+                    source.wholeTables().stream().map(Table::name).toList()));
             stuck(fence)
                     .forEach(transaction -> problems.add(new Problem(
                             Problem.Code.BUSY,

@@ -1,7 +1,5 @@
 package org.crossdock.engine.cutover;
 
-import org.crossdock.engine.stream.Onlooker;
-
 import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,6 +13,7 @@ import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.ChangedKeys;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.stream.Gate;
+import org.crossdock.engine.stream.Onlooker;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeSink;

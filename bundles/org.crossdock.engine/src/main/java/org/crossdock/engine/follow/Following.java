@@ -1,7 +1,5 @@
 package org.crossdock.engine.follow;
 
-import org.crossdock.engine.stream.Onlooker;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashSet;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.Run;
@@ -22,7 +19,7 @@ import org.crossdock.engine.state.Request;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.Update;
-import org.crossdock.engine.stream.Gate;
+import org.crossdock.engine.stream.Onlooker;
 import org.crossdock.engine.stream.StreamPhase;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -87,8 +84,7 @@ public final class Following {
                 .toList();
         Lookout lookout = new Lookout(lane, junction, requests, !occupied && arrival.isEmpty(), !obstacles.isEmpty());
         try {
-            new StreamPhase(lane, lane.selection().subscription(lane.plan().state(), tables), junction, onlooker)
-                    .run();
+            new StreamPhase(lane, lane.selection().subscription(lane.plan().state(), tables), junction, onlooker).run();
         } finally {
             lookout.stop();
         }

@@ -1,13 +1,12 @@
 package org.crossdock.engine.inline;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.CancellationException;
-import java.util.Deque;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import org.crossdock.engine.plan.SourcePlan;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-
+import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.CheckProgress.Counts;
 
 /**

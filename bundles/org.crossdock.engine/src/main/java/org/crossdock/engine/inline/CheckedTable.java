@@ -1,30 +1,29 @@
 package org.crossdock.engine.inline;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.crossdock.spi.schema.ForeignKey;
-import java.util.stream.IntStream;
 import java.util.Iterator;
-import org.crossdock.task.file.Key;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.crossdock.engine.verify.ReadBack;
-import org.crossdock.spi.data.Rows;
 import java.util.Set;
-import org.crossdock.spi.source.SnapshotReader;
-import org.crossdock.spi.source.Source;
-import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.TableName;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.engine.stream.Key;
+import org.crossdock.engine.verify.ReadBack;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.target.Write;
-import static java.util.stream.Collectors.joining;
-
-import org.crossdock.engine.Verification.RowDifference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one target table should hold under the keys that were written lately. A row that is read otherwise is only a suspect,
@@ -97,7 +96,7 @@ final class CheckedTable {
     }
 
     Optional<ReadBack> readBack(Table mirrored) {
- return ReadBack.of(state, plan, mirrored);
+        return ReadBack.of(state, plan, mirrored);
     }
 
     /** Takes a write in. Returns whether foreign keys acted on it. */
@@ -175,7 +174,9 @@ final class CheckedTable {
                 List<Expected> some = sorted.subList(done, Math.min(sorted.size(), done + KEYS_PER_READ));
                 Iterator<byte @Nullable []> rows = by.read(
                                 reader,
-                                some.stream().map(expected -> expected.key().bytes()).toList())
+                                some.stream()
+                                        .map(expected -> expected.key().bytes())
+                                        .toList())
                         .iterator();
                 for (Expected expected : some) {
                     byte[] found = rows.next();
@@ -217,6 +218,7 @@ final class CheckedTable {
         return Arrays.stream(keyPlaces).anyMatch(set::contains)
                 || how.kind() != RowDifference.Kind.EXTRA
                         && IntStream.range(0, how.values().size())
-                                .allMatch(place -> set.contains(place) || !how.values().get(place).differs());
+                                .allMatch(place -> set.contains(place)
+                                        || !how.values().get(place).differs());
     }
 }

@@ -1,33 +1,32 @@
 package org.crossdock.engine.inline;
 
-import org.crossdock.engine.state.Checked;
-import java.util.Collections;
-import org.crossdock.spi.CrossdockException;
 import java.time.Duration;
-import org.crossdock.engine.track.Failures;
-import org.crossdock.engine.track.Halt;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import org.crossdock.task.file.Key;
-import org.crossdock.engine.lane.Lane;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.crossdock.spi.Problem;
-import org.crossdock.engine.verify.Recheck;
-import org.crossdock.engine.connect.Servers;
 import java.util.Set;
-import org.crossdock.spi.source.SnapshotReader;
 import java.util.function.Supplier;
-import org.crossdock.spi.schema.TableName;
-import org.crossdock.task.Task;
-
 import org.crossdock.engine.Verification.RowDifference;
+import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.progress.CheckProgress.Counts;
 import org.crossdock.engine.progress.CheckProgress.OpenMismatch;
+import org.crossdock.engine.state.Checked;
+import org.crossdock.engine.stream.Key;
+import org.crossdock.engine.track.Failures;
+import org.crossdock.engine.track.Halt;
+import org.crossdock.engine.verify.Recheck;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.task.Task;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the target with what was written, in rounds on one thread. None of its failures reaches the stream. */
 final class Checker implements CheckedTable.Verdicts {
@@ -101,10 +100,10 @@ final class Checker implements CheckedTable.Verdicts {
     private boolean round(boolean last) {
         try {
             stopped.check();
- if (failure.isPresent()) {
- mirror.reader();
- }
- takeIn();
+            if (failure.isPresent()) {
+                mirror.reader();
+            }
+            takeIn();
             long before = compared;
             Map<CheckedTable, Problem> unreadable = compare();
             queue.release();
@@ -116,7 +115,9 @@ final class Checker implements CheckedTable.Verdicts {
             return true;
         } catch (RuntimeException | OutOfMemoryError thrown) {
             mirror.reset();
-            failure = stopped.isRequested() ? failure : Optional.of(Failures.problems(thrown).get(0));
+            failure = stopped.isRequested()
+                    ? failure
+                    : Optional.of(Failures.problems(thrown).get(0));
             return false;
         }
     }
@@ -152,7 +153,7 @@ final class Checker implements CheckedTable.Verdicts {
     /** One table that cannot be read does not keep the others from it. */
     private Map<CheckedTable, Problem> compare() {
         Map<CheckedTable, Problem> unreadable = new HashMap<>();
- mirror.describe(busy);
+        mirror.describe(busy);
         for (CheckedTable table : busy) {
             stopped.check();
             SnapshotReader reader = mirror.reader();
@@ -183,7 +184,10 @@ final class Checker implements CheckedTable.Verdicts {
             reviewed = Instant.now();
             String id = lane.plan().id();
             try (Servers servers = connecting.get()) {
-                mismatches.keepOnly(Checked.unsettled(id, mismatches.all(), servers.target(task).state(task.name()).read()));
+                mismatches.keepOnly(Checked.unsettled(
+                        id,
+                        mismatches.all(),
+                        servers.target(task).state(task.name()).read()));
                 if (!mismatches.isEmpty()) {
                     mismatches.compareWithSource(tables, new Recheck(task, Servers.spec(task, id), servers, stopped));
                 }
@@ -220,7 +224,8 @@ final class Checker implements CheckedTable.Verdicts {
                 mismatches.all(),
                 failure);
         lane.progress().checked(state.progress());
-        failure.ifPresent(problem -> lane.tracker().note(List.of("The inline check failed, and the stream goes on. " + problem)));
+        failure.ifPresent(
+                problem -> lane.tracker().note(List.of("The inline check failed, and the stream goes on. " + problem)));
         try {
             if (!state.equals(saved)) {
                 lane.journal().write(state.entry(lane.plan().id()));

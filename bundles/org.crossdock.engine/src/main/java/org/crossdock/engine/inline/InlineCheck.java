@@ -1,17 +1,17 @@
 package org.crossdock.engine.inline;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
-import org.crossdock.engine.stream.Gate;
-import org.crossdock.engine.track.Halt;
 import java.time.Instant;
-import org.crossdock.engine.lane.Lane;
-import org.crossdock.engine.stream.Onlooker;
-import org.crossdock.spi.target.RowWriter;
-import org.crossdock.engine.connect.Servers;
-import java.util.function.Supplier;
-import org.crossdock.task.Task;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.stream.Gate;
+import org.crossdock.engine.stream.Onlooker;
+import org.crossdock.engine.track.Halt;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.task.Task;
 
 /** Has what one source's stream commits compared with the target, from when it is made until it is closed. */
 public final class InlineCheck implements Onlooker, AutoCloseable {
@@ -57,7 +57,8 @@ public final class InlineCheck implements Onlooker, AutoCloseable {
     public void close() {
         if (!halt.isRequested()) {
             queue.finish();
-            for (Instant end = Instant.now().plus(PATIENCE); !thread.isDone() && !halt.isRequested() && Instant.now().isBefore(end); ) {
+            for (Instant end = Instant.now().plus(PATIENCE);
+                    !thread.isDone() && !halt.isRequested() && Instant.now().isBefore(end); ) {
                 halt.await(GLANCE);
             }
         }

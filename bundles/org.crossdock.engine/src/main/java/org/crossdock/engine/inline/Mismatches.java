@@ -1,21 +1,21 @@
 package org.crossdock.engine.inline;
 
-import java.util.stream.Collectors;
-import java.util.HexFormat;
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
-import org.crossdock.task.file.Key;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.crossdock.engine.verify.Recheck;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.crossdock.engine.Verification;
-import static java.util.Objects.requireNonNull;
-
 import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.progress.CheckProgress.OpenMismatch;
 import org.crossdock.engine.state.Checked.Open;
+import org.crossdock.engine.stream.Key;
+import org.crossdock.engine.verify.Recheck;
 
 /** One source's open mismatches. Past a limit, one entry with no key stands for the rest of each table's. */
 final class Mismatches {
@@ -53,7 +53,10 @@ final class Mismatches {
                 how.kind(),
                 how.key(),
                 how.copies(),
-                how.values().stream().filter(Verification.Value::differs).limit(MOST_VALUES).toList());
+                how.values().stream()
+                        .filter(Verification.Value::differs)
+                        .limit(MOST_VALUES)
+                        .toList());
         Open one = new Open(
                 table.number(),
                 table.keyLayout(),
@@ -75,19 +78,23 @@ final class Mismatches {
 
     /** Closes those whose rows are now as the source has them. One that only looks otherwise, being on its way, is closed by its write. */
     void compareWithSource(List<CheckedTable> tables, Recheck recheck) {
-        Map<Integer, List<Open>> byTable = open.values().stream()
-                .filter(one -> !one.key().isEmpty())
-                .collect(Collectors.groupingBy(Open::table));
+        Map<Integer, List<Open>> byTable =
+                open.values().stream().filter(one -> !one.key().isEmpty()).collect(Collectors.groupingBy(Open::table));
         for (CheckedTable table : tables) {
             List<byte[]> keys = byTable.getOrDefault(table.number(), List.of()).stream()
                     .filter(one -> one.layout().equals(table.keyLayout()))
                     .map(one -> HexFormat.of().parseHex(one.key()))
                     .toList();
             if (!keys.isEmpty() && recheck.findsByKey(table.source())) {
-                Set<Place> differing = requireNonNull(recheck.differing(Map.of(table.source(), keys)).get(table.source())).stream()
-                        .map(key -> Place.of(table, key))
-                        .collect(Collectors.toSet());
-                keys.stream().filter(key -> !differing.contains(Place.of(table, key))).forEach(key -> close(table, key));
+                Set<Place> differing =
+                        requireNonNull(recheck.differing(Map.of(table.source(), keys))
+                                        .get(table.source()))
+                                .stream()
+                                .map(key -> Place.of(table, key))
+                                .collect(Collectors.toSet());
+                keys.stream()
+                        .filter(key -> !differing.contains(Place.of(table, key)))
+                        .forEach(key -> close(table, key));
             }
         }
     }

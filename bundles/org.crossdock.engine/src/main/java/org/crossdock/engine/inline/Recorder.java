@@ -1,9 +1,9 @@
 package org.crossdock.engine.inline;
 
-import java.util.function.Consumer;
-import org.crossdock.engine.stream.Fold;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.crossdock.engine.stream.Fold;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.target.RowWriter;

@@ -1,18 +1,19 @@
 package org.crossdock.engine.inline;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.crossdock.engine.plan.Cascades;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.SourcePlan;
-import org.crossdock.spi.target.TableMapping;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.TableState;
-import static java.util.Objects.requireNonNull;
+import org.crossdock.spi.target.TableMapping;
 
 /** The tables of one stretch of a stream. Any thread may use it. */
 final class Stretch {

@@ -66,7 +66,9 @@ public record Lane(
         return task.stream().bufferMegabytes().stream()
                 .map(megabytes -> megabytes << 20)
                 .findAny()
-                .orElse(Math.min(LARGEST_DEFAULT_BUFFER, Runtime.getRuntime().maxMemory() / 4 / task.sources().size()));
+                .orElse(Math.min(
+                        LARGEST_DEFAULT_BUFFER,
+                        Runtime.getRuntime().maxMemory() / 4 / task.sources().size()));
     }
 
     public RowWriter openRowWriter() {

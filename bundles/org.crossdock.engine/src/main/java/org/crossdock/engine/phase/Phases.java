@@ -1,9 +1,5 @@
 package org.crossdock.engine.phase;
 
-import org.crossdock.engine.stream.Onlooker;
-
-import org.crossdock.engine.track.Failures;
-
 import java.util.Optional;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.copy.CopyPhase;
@@ -13,6 +9,8 @@ import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.stream.Onlooker;
+import org.crossdock.engine.track.Failures;
 
 /** Takes one source through the phases that its state says are still to do. */
 public record Phases(Lane lane, Run.Until until) {

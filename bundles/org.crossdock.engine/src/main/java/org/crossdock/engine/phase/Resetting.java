@@ -2,9 +2,7 @@ package org.crossdock.engine.phase;
 
 import java.util.function.Consumer;
 import org.crossdock.engine.connect.Servers;
-
 import org.crossdock.engine.copy.SetAside;
-
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;

@@ -1,15 +1,15 @@
 package org.crossdock.engine.progress;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.crossdock.spi.Problem;
 import java.util.stream.Stream;
-import org.crossdock.spi.schema.TableName;
-import static java.util.stream.Collectors.joining;
-
 import org.crossdock.engine.Verification.RowDifference;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.TableName;
 
 /**
  * What the inline check has found, since the task first ran with it.
@@ -56,7 +56,8 @@ public record CheckProgress(Counts counts, List<OpenMismatch> open, Optional<Pro
                 case EXTRA -> "The row was deleted, and is there.";
                 case DIFFERENT ->
                     row.values().stream()
-                            .map(value -> "Column " + value.column() + " was written as " + value.source() + ", and is " + value.target() + ".")
+                            .map(value -> "Column " + value.column() + " was written as " + value.source() + ", and is "
+                                    + value.target() + ".")
                             .collect(joining(" "));
             };
         }
@@ -75,7 +76,8 @@ public record CheckProgress(Counts counts, List<OpenMismatch> open, Optional<Pro
 
     /** One line for a person. */
     public String summary() {
-        long listed = open.stream().filter(mismatch -> mismatch.row().isPresent()).count();
+        long listed =
+                open.stream().filter(mismatch -> mismatch.row().isPresent()).count();
         return String.format(
                         Locale.ROOT,
                         "Inline check: %s%,d open %s. Rows: %,d compared, %,d skipped, %,d dropped",
@@ -87,7 +89,12 @@ public record CheckProgress(Counts counts, List<OpenMismatch> open, Optional<Pro
                         counts.droppedRows())
                 + (counts.droppedBatches() == 0
                         ? "."
-                        : String.format(Locale.ROOT, " in %,d %s.", counts.droppedBatches(), counts.droppedBatches() == 1 ? "batch" : "batches"))
-                + failure.map(problem -> " Its last try failed: " + problem.subject() + ": " + problem.cause()).orElse("");
+                        : String.format(
+                                Locale.ROOT,
+                                " in %,d %s.",
+                                counts.droppedBatches(),
+                                counts.droppedBatches() == 1 ? "batch" : "batches"))
+                + failure.map(problem -> " Its last try failed: " + problem.subject() + ": " + problem.cause())
+                        .orElse("");
     }
 }

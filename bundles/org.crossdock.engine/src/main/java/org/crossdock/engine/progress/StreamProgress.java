@@ -11,4 +11,9 @@ import java.util.OptionalLong;
  * @param retainedBytes how much log the source keeps for this task, as last seen; empty if it keeps none on the task's account
  * @param check empty if the stream has no inline check
  */
-public record StreamProgress(String sourceId, String position, Optional<Duration> lag, OptionalLong retainedBytes, Optional<CheckProgress> check) {}
+public record StreamProgress(
+        String sourceId,
+        String position,
+        Optional<Duration> lag,
+        OptionalLong retainedBytes,
+        Optional<CheckProgress> check) {}

@@ -15,11 +15,11 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verification.TableResult;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.progress.Progress;
-import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.TableState;
@@ -143,7 +143,9 @@ public final class Report {
                 .table(
                         List.of("Table", "Result", "Rows", "Missing", "Extra", "Different", "Pending", "Repaired"),
                         tables.stream()
-                                .map(table -> List.of(verification.get().label(table), sentenceCase(table.verdict()),
+                                .map(table -> List.of(
+                                        verification.get().label(table),
+                                        sentenceCase(table.verdict()),
                                         table.counts().rows(),
                                         table.counts().missing(),
                                         table.counts().extra(),
@@ -153,7 +155,9 @@ public final class Report {
                 .table(
                         List.of("Table", "Finding"),
                         tables.stream()
-                                .flatMap(table -> findings(table).map(finding -> List.of(verification.get().label(table), finding))));
+                                .flatMap(table -> findings(table)
+                                        .map(finding ->
+                                                List.of(verification.get().label(table), finding))));
     }
 
     private static Stream<String> findings(TableResult table) {

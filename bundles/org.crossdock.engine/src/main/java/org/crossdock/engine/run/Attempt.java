@@ -1,33 +1,30 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.track.Failures;
-import org.crossdock.engine.state.Presence;
-
-import org.crossdock.engine.inline.InlineCheck;
-import org.crossdock.engine.stream.Onlooker;
-import java.util.function.Supplier;
-
-import org.crossdock.engine.phase.Phases;
-import org.crossdock.engine.connect.Servers;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.assess.Assessment;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.cutover.Recovery;
 import org.crossdock.engine.cutover.Signal;
 import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.inline.InlineCheck;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.phase.Phases;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Journal;
 import org.crossdock.engine.state.PendingChange;
+import org.crossdock.engine.state.Presence;
+import org.crossdock.engine.stream.Onlooker;
 import org.crossdock.engine.stream.Watch;
+import org.crossdock.engine.track.Failures;
 import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.track.Pace;
 import org.crossdock.engine.track.SourceTracker;
@@ -159,9 +156,9 @@ final class Attempt {
                 .toList();
         tracker.follow(lanes.stream().map(Lane::progress).toList());
         Presence presence = new Presence(store);
- if (task.mode().streams()) {
- presence.announce(lease);
- lanes.forEach(lane -> halt.start(
+        if (task.mode().streams()) {
+            presence.announce(lease);
+            lanes.forEach(lane -> halt.start(
                     "watch", new Watch(lane, beating.orElse(lane.plan().source()))::run));
             halt.start("signals", () -> handOverIfAsked(store));
         }
@@ -173,7 +170,9 @@ final class Attempt {
             halt.guard(() -> store.write(lease, Map.of(), List.of()));
         }
         finished = !halt.isRequested();
-        if (task.mode().streams() && !handedOver && halt.failure().filter(Failures::retriable).isEmpty()) {
+        if (task.mode().streams()
+                && !handedOver
+                && halt.failure().filter(Failures::retriable).isEmpty()) {
             halt.guard(() -> presence.withdraw(lease));
         }
     }

@@ -1,8 +1,5 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.track.Failures;
-import org.crossdock.engine.connect.Servers;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -11,8 +8,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.crossdock.engine.Outcome;
 import org.crossdock.engine.Run;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.track.Failures;
 import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.track.Pace;
 import org.crossdock.engine.track.Tracker;

@@ -1,9 +1,5 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.cutover.Recovery;
-import org.crossdock.engine.phase.Resetting;
-import org.crossdock.engine.connect.Servers;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +16,11 @@ import org.crossdock.engine.Run;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verifier;
 import org.crossdock.engine.assess.Assessment;
+import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.cutover.Recovery;
 import org.crossdock.engine.cutover.Switchover;
 import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.phase.Resetting;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.progress.Progress;

@@ -1,8 +1,5 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.track.Failures;
-import org.crossdock.engine.connect.Servers;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -20,10 +17,12 @@ import org.crossdock.engine.Forecast;
 import org.crossdock.engine.Rehearsal;
 import org.crossdock.engine.assess.Assessment;
 import org.crossdock.engine.assess.Extrapolation;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.copy.Sampler;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.SourcePlan;
+import org.crossdock.engine.track.Failures;
 import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.track.Pace;
 import org.crossdock.spi.CrossdockException;

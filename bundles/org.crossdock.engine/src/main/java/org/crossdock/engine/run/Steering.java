@@ -1,10 +1,9 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.connect.Servers;
-
 import java.util.List;
 import java.util.Map;
 import org.crossdock.engine.OpenChange;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.follow.Edits;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;

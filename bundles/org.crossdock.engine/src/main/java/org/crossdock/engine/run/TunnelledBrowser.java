@@ -1,9 +1,8 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.connect.Servers;
-
 import java.util.List;
 import java.util.Optional;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.spi.Browser;
 import org.crossdock.spi.Catalog;
 import org.crossdock.spi.ServerIdentity;

@@ -1,17 +1,16 @@
 package org.crossdock.engine.state;
 
-import org.crossdock.engine.progress.CheckProgress;
-import java.util.stream.Collectors;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.crossdock.spi.Problem;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.crossdock.engine.Verification;
-
+import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.CheckProgress.Counts;
 import org.crossdock.engine.progress.CheckProgress.OpenMismatch;
+import org.crossdock.spi.Problem;
 
 /** One source's inline check, as the target keeps it. */
 public record Checked(Counts counts, List<Open> open, Optional<Problem> failure) {
@@ -56,7 +55,11 @@ public record Checked(Counts counts, List<Open> open, Optional<Problem> failure)
     public static Optional<Checked> read(String sourceId, Map<String, String> stored) {
         return Entries.find(stored, key(sourceId))
                 .map(in -> new Checked(
-                        new Counts(in.number("compared"), in.number("skipped"), in.number("dropped-batches"), in.number("dropped-rows")),
+                        new Counts(
+                                in.number("compared"),
+                                in.number("skipped"),
+                                in.number("dropped-batches"),
+                                in.number("dropped-rows")),
                         unsettled(sourceId, in.list("open", Checked::readOpen), stored),
                         in.problems("failure").stream().findAny()));
     }

@@ -1,8 +1,8 @@
 package org.crossdock.engine.state;
 
-import org.crossdock.spi.target.Lease;
 import java.util.List;
 import java.util.Map;
+import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 
 /** Tells a runner that is between two attempts, and so does not hold the task's lock, from one that has stopped. A kill leaves it standing. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * transaction into the open round, which grows until the writer is free to take it.
  */
 final class Backlog implements ChangeSink {
-    
+
     private static final long LARGEST_HELD = 8 << 20;
     private static final long GLANCE_MILLIS = 100;
 

@@ -83,8 +83,8 @@ public final class StreamPhase {
                 backlog.close();
             }
         } finally {
- onlooker.rest();
- }
+            onlooker.rest();
+        }
     }
 
     private void read(ChangeFeed feed) {

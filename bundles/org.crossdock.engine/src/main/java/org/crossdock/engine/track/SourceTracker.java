@@ -1,7 +1,5 @@
 package org.crossdock.engine.track;
 
-import org.crossdock.engine.progress.CheckProgress;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -10,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.StreamProgress;
 import org.crossdock.engine.state.Checkpoint;
@@ -93,8 +92,8 @@ public final class SourceTracker {
     }
 
     public void checked(CheckProgress now) {
- check = Optional.of(now);
- }
+        check = Optional.of(now);
+    }
 
     public Lag lag() {
         return lag;
@@ -114,6 +113,8 @@ public final class SourceTracker {
         return checkpoint.map(at -> new StreamProgress(
                 id,
                 at.position().text(),
-                lag.now().or(() -> told).filter(any -> running && phase == Phase.STREAM), retained, check));
+                lag.now().or(() -> told).filter(any -> running && phase == Phase.STREAM),
+                retained,
+                check));
     }
 }

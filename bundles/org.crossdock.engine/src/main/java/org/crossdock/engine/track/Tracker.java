@@ -1,7 +1,5 @@
 package org.crossdock.engine.track;
 
-import org.crossdock.engine.state.Checked;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -24,6 +22,7 @@ import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Rates;
 import org.crossdock.engine.progress.Rates.Bottleneck;
 import org.crossdock.engine.progress.TableProgress;
+import org.crossdock.engine.state.Checked;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;

@@ -2,20 +2,19 @@ package org.crossdock.engine.verify;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.crossdock.spi.data.Cursor;
 import java.util.HashMap;
-import org.crossdock.task.file.Key;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.crossdock.spi.data.Rows;
-import org.crossdock.spi.source.SnapshotReader;
-import org.crossdock.spi.schema.Table;
+import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.TableState;
-
-import org.crossdock.engine.Verification.RowDifference;
+import org.crossdock.engine.stream.Key;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.source.SnapshotReader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a target table by key, and compares it with rows that were written to it. For one thread. */
 public final class ReadBack {
@@ -39,7 +38,8 @@ public final class ReadBack {
      * @param mirrored the target table, as the catalog of a source describes it
      */
     public static Optional<ReadBack> of(TableState state, TablePlan plan, Table mirrored) {
-        return Optional.of(new Pair(state, plan.size(), plan, Pairing.received(plan, mirrored, mirrored), List.of(), false))
+        return Optional.of(new Pair(
+                        state, plan.size(), plan, Pairing.received(plan, mirrored, mirrored), List.of(), false))
                 .filter(pair -> pair.findsByKey(Side.SOURCE))
                 .map(ReadBack::new);
     }
@@ -73,7 +73,8 @@ public final class ReadBack {
         Cursor other = new Cursor(foundRow);
         for (int place = 0; one.hasNext(); place++) {
             other.next();
-            if (!one.next().isAbsent() && !Arrays.equals(written.comparable(place, one), found.comparable(place, other))) {
+            if (!one.next().isAbsent()
+                    && !Arrays.equals(written.comparable(place, one), found.comparable(place, other))) {
                 return false;
             }
         }

@@ -39,7 +39,8 @@ final class Samples {
             String one = left.map(value -> text(from.get(place), value.next())).orElse("");
             String other = right.map(value -> text(to.get(place), value.next())).orElse("");
             boolean differs = left.isPresent()
-                    && right.isPresent() && !left.get().isAbsent()
+                    && right.isPresent()
+                    && !left.get().isAbsent()
                     && !Arrays.equals(source.comparable(place, left.get()), target.comparable(place, right.get()));
             int start = differs && Math.max(one.length(), other.length()) > SHOWN
                     ? Math.max(0, Arrays.mismatch(one.toCharArray(), other.toCharArray()) - LEAD)
@@ -57,8 +58,8 @@ final class Samples {
 
     private static String text(Column column, Cursor value) {
         if (value.length() < 0) {
- return value.isNull() ? "NULL" : "";
- }
+            return value.isNull() ? "NULL" : "";
+        }
         String text = ValueText.format(column.type().kind(), value);
         return column.type().isText() ? "'" + text + "'" : text;
     }

@@ -47,11 +47,11 @@ final class ScriptFile implements AutoCloseable {
             T result = work.get();
             out.close();
             if (empty) {
- // An earlier repair must not pass for this one.
- Files.deleteIfExists(file);
- } else {
- Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING);
- }
+                // An earlier repair must not pass for this one.
+                Files.deleteIfExists(file);
+            } else {
+                Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING);
+            }
             return result;
         } catch (IOException | UncheckedIOException e) {
             throw failure(e);

@@ -1,7 +1,5 @@
 package org.crossdock.engine.verify;
 
-import org.crossdock.task.CopyOptions;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +31,7 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.CopyOptions;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
@@ -115,7 +114,8 @@ public final class Verifying implements Verifier {
         }
         if (remedy instanceof Remedy.Repair && !begun && task.copy().existing() != CopyOptions.Existing.UPSERT) {
             throw refusal(
-                    "It has not been run, so none of the target's rows are its own to repair.", "Have the repair written out as SQL and review it, or allow overwriting with copy.existing: upsert.");
+                    "It has not been run, so none of the target's rows are its own to repair.",
+                    "Have the repair written out as SQL and review it, or allow overwriting with copy.existing: upsert.");
         }
         if (remedy instanceof Remedy.Repair && task.stream().twoWay()) {
             throw refusal(

@@ -1,7 +1,5 @@
 package org.crossdock.engine.verify;
 
-import org.crossdock.engine.state.Presence;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -15,13 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.CopyChecks;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.progress.Phase;
-import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Presence;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.track.Halt;
@@ -44,9 +43,9 @@ final class Viewing {
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
     private static final Duration GLANCE = Duration.ofMillis(100);
- private static final Duration LOGIN = Duration.ofSeconds(3);
+    private static final Duration LOGIN = Duration.ofSeconds(3);
 
- private final Ends ends;
+    private final Ends ends;
     private final Supplier<Servers> connecting;
     private final boolean writes;
     private final Map<Side, Snapshot> snapshots = new EnumMap<>(Side.class);
@@ -99,12 +98,12 @@ final class Viewing {
         boolean streams = before.checkpoint().isPresent() && !tables.isEmpty();
         Optional<Holding> holding = streams ? hold() : Optional.empty();
         if (holding.isEmpty() && (streams || writes)) {
- lock();
- }
- if (holding.isEmpty() && streams) {
- new Presence(ends.store()).giveUp();
- }
- ends.meter().begin("Taking snapshots");
+            lock();
+        }
+        if (holding.isEmpty() && streams) {
+            new Presence(ends.store()).giveUp();
+        }
+        ends.meter().begin("Taking snapshots");
         if (streams) {
             LoggedSnapshot logged =
                     ends.source().changeLog().snapshot(ends.selection(stored).subscription(before, tables), readers);
@@ -223,7 +222,9 @@ final class Viewing {
     /** Empty if the task has no runner. One that has lost its connections gets the time of its next attempt. */
     private Optional<Holding> hold() {
         Presence presence = new Presence(ends.store());
-        for (Duration left = ends.task().retry().longestDelay().plus(LOGIN); !left.isNegative(); left = left.minus(GLANCE)) {
+        for (Duration left = ends.task().retry().longestDelay().plus(LOGIN);
+                !left.isNegative();
+                left = left.minus(GLANCE)) {
             if (ends.store().isLocked()) {
                 Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
                 releases.push(holding::close);

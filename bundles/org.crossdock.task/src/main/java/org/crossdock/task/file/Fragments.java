@@ -91,6 +91,7 @@ public final class Fragments {
                                 .map(Duration::toSeconds))
                 .with("two-way", unless(stream.twoWay(), usual.twoWay()))
                 .with("past-fence", unless(stream.pastFence(), usual.pastFence()))
+                .with("check", unless(stream.check(), usual.check()))
                 .with(
                         "heartbeat",
                         stream.heartbeat()

@@ -81,11 +81,11 @@ final class TaskCheck {
                     "Remove it, or give each source a task of its own.");
         }
         KeyPath check = stream.key("check");
-        if (isOn(check)) {
+        if (isOn(check) && isOn(stream.key("two-way"))) {
             report(
                     text.line(check),
-                    "This version of Crossdock has no inline check of applied changes.",
-                    "Set check to false, or remove it.");
+                    "With two-way, applications write to the target, and the inline check would take their rows for mismatches.",
+                    "Remove check, and use verify.");
         }
     }
 

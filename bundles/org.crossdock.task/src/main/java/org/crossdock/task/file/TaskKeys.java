@@ -217,7 +217,7 @@ public final class TaskKeys {
                     "check",
                     new Flag(),
                     "false",
-                    "An inline check of applied changes. This version has none, and refuses true."),
+                    "Reads back what the stream writes, in the background, and reports the rows that differ."),
             optional(
                     "heartbeat",
                     HEARTBEAT,

@@ -104,6 +104,7 @@ final class TaskReader {
                 given(stream.key("buffer-mb")),
                 Duration.ofSeconds(whole(stream.key("checkpoint-interval"))),
                 twoWay,
+                flag(stream.key("check")),
                 flag(stream.key("past-fence")),
                 Optional.of(stream.key("heartbeat")).filter(text::has).map(this::heartbeat));
     }

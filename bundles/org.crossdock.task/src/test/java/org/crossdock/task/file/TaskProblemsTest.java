@@ -41,7 +41,7 @@ class TaskProblemsTest {
             target:             | ^  - {id: MAIN, url: 'mysql://h'}~target:^ | 8 | same id
             target:             | target:~  tls: off~  tls-ca: ca | 10 | tls is off
             target:             | target:~  ssh: {host: h}        | 9  | user is missing in target.ssh
-            tables:             | stream: {check: true}~tables:   | 10 | no inline check
+            tables:             | stream: {check: true, two-way: true}~tables: | 10 | take their rows for mismatches
             tables:             | stream: {two-way: true, schema-changes: apply}~tables: | 10 | come back through the other
             tables:             | stream: {transactional: true, writers: 2}~tables: | 10 | one writer
             tables:             | stream: {heartbeat: {annotation: a}}~tables: | 10 | interval is missing

@@ -1,8 +1,5 @@
 package org.crossdock.ui.runs;
 
-import org.crossdock.engine.progress.CheckProgress;
-
-import org.crossdock.engine.progress.Progress;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
@@ -13,7 +10,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Mode;

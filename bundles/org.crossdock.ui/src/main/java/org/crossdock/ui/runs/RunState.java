@@ -149,7 +149,9 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
             case SCHEMA -> "Creating tables";
             case COPY -> "Copying " + Units.percent(now.copiedFraction());
             case INDEXES -> "Building indexes";
-            case STREAM -> "Streaming" + (mismatches().isEmpty() ? "" : ", rows differ") + now.lag().map(lag -> ", lag " + Units.lag(lag)).orElse("");
+            case STREAM ->
+                "Streaming" + (mismatches().isEmpty() ? "" : ", rows differ")
+                        + now.lag().map(lag -> ", lag " + Units.lag(lag)).orElse("");
             case DONE, CUT_OVER -> "Finishing";
         };
     }

@@ -43,7 +43,7 @@ final class CheckDialog extends TitleAreaDialog {
         Composite area = (Composite) super.createDialogArea(parent);
         Composite body = Dialogs.body(this, area, "Check", Icon.TASK);
         ((GridData) body.getLayoutData()).heightHint = convertHeightInCharsToPixels(28);
- ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(135);
+        ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(135);
         PlanTabs plan = new PlanTabs(body);
         check = () -> {
             setMessage("Checking both servers…");

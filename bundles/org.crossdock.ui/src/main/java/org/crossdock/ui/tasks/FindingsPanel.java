@@ -1,11 +1,10 @@
 package org.crossdock.ui.tasks;
 
-import org.crossdock.ui.kit.Tone;
-
 import java.util.List;
 import java.util.Optional;
 import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Grid;
+import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Verdict;
 import org.eclipse.swt.SWT;
@@ -27,7 +26,9 @@ final class FindingsPanel {
         grid.column("Object", 20, verdict -> verdict.problem().subject())
                 .icon(Verdict::icon)
                 .grow(1);
-        grid.column("Consequence", 30, verdict -> verdict.problem().cause()).tinted(verdict -> Tone.TEXT).grow(5);
+        grid.column("Consequence", 30, verdict -> verdict.problem().cause())
+                .tinted(verdict -> Tone.TEXT)
+                .grow(5);
         Composite below = Widgets.side(split);
         detail = Widgets.named(Widgets.selectable(below, SWT.NONE, "muted"), "Finding");
         Composite row = Widgets.panel(below, 2);

@@ -1,7 +1,6 @@
 package org.crossdock.ui.verify;
 
 import java.nio.file.Files;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -153,7 +152,10 @@ final class Checking {
                     note = found.isEmpty()
                             ? "Stopped, so this is the earlier result · "
                             : remedy instanceof Verifier.Remedy.Script script
-   ? Files.exists(script.file()) ? "Saved " + Units.path(script.file()) + " · " : "There is no repair to save · " : "";
+                                    ? Files.exists(script.file())
+                                            ? "Saved " + Units.path(script.file()) + " · "
+                                            : "There is no repair to save · "
+                                    : "";
                     end(found.or(() -> result), List.of());
                 },
                 failure -> end(Optional.empty(), failure));

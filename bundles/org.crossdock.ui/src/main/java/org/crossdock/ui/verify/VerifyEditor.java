@@ -116,7 +116,13 @@ public final class VerifyEditor extends Screen implements TaskHolder {
 
     private static Grid<TableResult> createTables(Composite parent, Checking checking) {
         Grid<TableResult> grid = new Grid<>(parent, "Verified tables", SWT.BORDER);
-        grid.column("Table", 18, table -> checking.result().map(result -> result.label(table)).orElse("")).grow(1);
+        grid.column(
+                        "Table",
+                        18,
+                        table -> checking.result()
+                                .map(result -> result.label(table))
+                                .orElse(""))
+                .grow(1);
         grid.column("Target", 18, table -> table.target().toString()).grow(1);
         grid.column("Result", 16, table -> Words.verdict(table.verdict())).tinted(table -> Words.tone(table.verdict()));
         grid.column("Rows", 12, table -> Units.exact(table.counts().rows())).right();

@@ -1,12 +1,11 @@
 package org.crossdock.tests.cli;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import org.crossdock.servers.ServerKind;
 import org.crossdock.servers.compare.Comparison;
@@ -46,7 +45,10 @@ class CutoverIT extends ShopFixture {
         assertThat(crossdock("report", task, "--to", page).exits(0).out()).contains("Wrote");
         assertThat(page).content(UTF_8).contains("Final position").endsWith("</html>\n");
         assertThat(crossdock("report", task, "--to", task).exits(2).err()).contains("The file exists");
-        assertThat(crossdock("report", task, "--to", folder.resolve("absent/report.html")).exits(2).err()).contains("cannot be written");
+        assertThat(crossdock("report", task, "--to", folder.resolve("absent/report.html"))
+                        .exits(2)
+                        .err())
+                .contains("cannot be written");
 
         Path reverse = folder.resolve(name + "-reverse.yaml");
         Files.delete(reverse);

@@ -1,13 +1,12 @@
 package org.crossdock.tests.cli;
 
-import java.sql.Connection;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import org.crossdock.servers.ServerKind;
 import org.crossdock.servers.compare.Comparison;
 import org.junit.jupiter.api.Test;
@@ -57,8 +56,12 @@ class VerifyIT extends ShopFixture {
         TARGET.execute(name, "DROP FUNCTION spoil CASCADE");
 
         assertThat(crossdock("status", task).exits(0).out())
-                .contains("Rows: 1 compared, 0 skipped, 0 dropped.", "public.orders, key (id=4): Column note was written as 'new', and is '0'.");
-        assertThat(crossdock("run", task, "--until-caught-up", "--json").exits(3).out())
+                .contains(
+                        "Rows: 1 compared, 0 skipped, 0 dropped.",
+                        "public.orders, key (id=4): Column note was written as 'new', and is '0'.");
+        assertThat(crossdock("run", task, "--until-caught-up", "--json")
+                        .exits(3)
+                        .out())
                 .contains("\"check\":{\"compared\":1,", "\"kind\":\"different\",\"key\":\"key (id=4)\"");
         crossdock("verify", task, "--repair").exits(0);
         assertThat(crossdock("status", task, "--json").exits(0).out()).contains("\"open\":[]");
@@ -71,7 +74,9 @@ class VerifyIT extends ShopFixture {
         try (Connection holder = TARGET.connect(name)) {
             holder.createStatement().execute("BEGIN; LOCK orders");
             Invocation verify = crossdock("verify", task);
-            await().atMost(Invocation.PATIENCE).until(() -> !TARGET.query(name, "SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty());
+            await().atMost(Invocation.PATIENCE)
+                    .until(() -> !TARGET.query(name, "SELECT 1 FROM pg_locks WHERE NOT granted")
+                            .isEmpty());
             assertThat(verify.terminate().exits(1).out()).contains("Could not check.");
         }
     }

@@ -1,14 +1,13 @@
 package org.crossdock.databases.contract;
 
-import java.sql.Connection;
-
-import org.crossdock.databases.rig.Await;
-import org.crossdock.databases.rig.Database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.sql.Connection;
 import java.util.List;
+import org.crossdock.databases.rig.Await;
+import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Host;
 import org.crossdock.spi.Catalog;
 import org.crossdock.spi.CrossdockException;
@@ -79,12 +78,21 @@ abstract class CatalogContract extends Capability {
     @Test
     void rowsThatOneSessionHasInsertedAndAnalysedCountOnce() throws Exception {
         try (Connection session = database.connect()) {
-            Database.run(session, "INSERT INTO t SELECT n, 'a' FROM " + database.numbers(100) + database.dialect("; ANALYZE TABLE t", "; ANALYZE t"));
+            Database.run(
+                    session,
+                    "INSERT INTO t SELECT n, 'a' FROM " + database.numbers(100)
+                            + database.dialect("; ANALYZE TABLE t", "; ANALYZE t"));
         }
         // PostgreSQL hears of a session's inserts when it ends.
-        Await.until("the statistics", () -> database.value(database.dialect("SELECT 100", "SELECT pg_stat_get_tuples_inserted('t'::regclass)")).equals("100"));
+        Await.until(
+                "the statistics",
+                () -> database.value(
+                                database.dialect("SELECT 100", "SELECT pg_stat_get_tuples_inserted('t'::regclass)"))
+                        .equals("100"));
 
-        assertThat(source().catalog().tables(database.namespace().name())).extracting(TableSummary::rows).containsExactly(100L);
+        assertThat(source().catalog().tables(database.namespace().name()))
+                .extracting(TableSummary::rows)
+                .containsExactly(100L);
     }
 
     @Test

@@ -1,24 +1,25 @@
 package org.crossdock.databases.cutover;
 
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import org.crossdock.engine.Cutover;
-import org.crossdock.engine.progress.CutoverProgress;
-import java.util.List;
-import org.crossdock.spi.Problem;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.Connection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.Host;
 import org.crossdock.databases.rig.Trial;
-import org.crossdock.engine.progress.CutoverProgress.State;
+import org.crossdock.engine.Cutover;
+import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.Action;
+import org.crossdock.engine.progress.CutoverProgress.State;
+import org.crossdock.spi.Problem;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+
 /** Cutovers by a user who has only the privileges that the manual names. */
 class OrdinaryUsersTest extends OnCutovers {
     @ParameterizedTest
@@ -32,15 +33,20 @@ class OrdinaryUsersTest extends OnCutovers {
                 "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + user);
         trial.sync();
         source.execute("REVOKE LOCK TABLES ON " + source.name + ".* FROM " + user, "GRANT RELOAD ON *.* TO " + user);
-        List<Problem> blind = ends(State.REFUSED, cutover(trial, UNFENCED).dryRun()).allProblems();
+        List<Problem> blind =
+                ends(State.REFUSED, cutover(trial, UNFENCED).dryRun()).allProblems();
         assertThat(blind).singleElement().asString().contains("LOCK TABLES");
         blind.get(0).fix().forEach(source::execute);
 
         String privilege = source.host == Host.MARIADB ? "READ_ONLY ADMIN" : "SYSTEM_VARIABLES_ADMIN";
-        assertThat(ends(State.REFUSED, cutover(trial, FENCED).dryRun()).allProblems()).singleElement().asString().contains(privilege);
+        assertThat(ends(State.REFUSED, cutover(trial, FENCED).dryRun()).allProblems())
+                .singleElement()
+                .asString()
+                .contains(privilege);
         source.execute("GRANT " + privilege + " ON *.* TO " + user, ORDER);
 
-        assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems()).isEmpty();
+        assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems())
+                .isEmpty();
         assertFenced(source);
         assertThat(trial.differences()).isEmpty();
     }
@@ -54,7 +60,9 @@ class OrdinaryUsersTest extends OnCutovers {
                 ALTER USER %1$s REPLICATION PASSWORD '%3$s'; GRANT pg_signal_backend, pg_read_all_stats TO %1$s;
                 ALTER DATABASE %2$s OWNER TO %1$s; ALTER TABLE orders OWNER TO %1$s""".formatted(user, source.name, source.server.password()));
         trial.set("sources[0].password", source.server.password()).sync();
-        assertThat(ends(State.REFUSED, cutover(trial, FENCED).dryRun()).allProblems()).asString().contains("A superuser has a session");
+        assertThat(ends(State.REFUSED, cutover(trial, FENCED).dryRun()).allProblems())
+                .asString()
+                .contains("A superuser has a session");
         source.execute("SET application_name = crossdock");
 
         Connection holder = holdUp(trial);
@@ -72,8 +80,11 @@ class OrdinaryUsersTest extends OnCutovers {
         Database.run(holder, "ROLLBACK; SET application_name = crossdock");
         source.execute(ORDER);
 
-        Await.until("the superuser to be gone", () -> cutover(trial, FENCED).dryRun().state() == State.READY);
-        assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems()).isEmpty();
+        Await.until(
+                "the superuser to be gone",
+                () -> cutover(trial, FENCED).dryRun().state() == State.READY);
+        assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems())
+                .isEmpty();
         assertFenced(source);
         assertThat(source.subscriptions()).isEmpty();
         assertThat(trial.differences()).isEmpty();

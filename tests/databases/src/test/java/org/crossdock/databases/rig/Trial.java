@@ -126,8 +126,8 @@ public final class Trial implements AutoCloseable {
 
     /** Catches up, and requires every value of every table to be equal. */
     public void sync() {
- catchUp();
- assertThat(runs.get(runs.size() - 1).run.progress().mismatches()).isEmpty();
+        catchUp();
+        assertThat(runs.get(runs.size() - 1).run.progress().mismatches()).isEmpty();
         assertThat(differences()).isEmpty();
     }
 

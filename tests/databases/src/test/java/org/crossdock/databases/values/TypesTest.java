@@ -1,7 +1,5 @@
 package org.crossdock.databases.values;
 
-import org.crossdock.engine.copy.Sample;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

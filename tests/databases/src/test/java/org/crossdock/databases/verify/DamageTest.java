@@ -1,17 +1,14 @@
 package org.crossdock.databases.verify;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.crossdock.databases.rig.BothWays;
@@ -30,6 +27,7 @@ import org.crossdock.engine.Verifier.Remedy;
 import org.crossdock.engine.Verifier.Scope;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.task.Credentials;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -168,12 +166,20 @@ class DamageTest extends OnServers {
         Trial trial = trial(direction).set("mode", "full");
         Database source = trial.source;
         String name = "\"a :b\\g'\"";
-        source.execute("CREATE TABLE " + name + " (k int PRIMARY KEY, v text, b " + source.dialect("blob", "bytea") + ", j json)");
+        source.execute("CREATE TABLE " + name + " (k int PRIMARY KEY, v text, b " + source.dialect("blob", "bytea")
+                + ", j json)");
         trial.catchUp();
         List<String> values = List.of(
-                "it's; :USER :'USER' `x`", "\\", "a\r\nb\r", "\n\n\\q\n\\.\n-- c\n# d\n/* e", "x\ndelimiter ;;\nquit\n", "\032\t \u00e9\ud83d\ude00 ", "");
+                "it's; :USER :'USER' `x`",
+                "\\",
+                "a\r\nb\r",
+                "\n\n\\q\n\\.\n-- c\n# d\n/* e",
+                "x\ndelimiter ;;\nquit\n",
+                "\032\t \u00e9\ud83d\ude00 ",
+                "");
         try (Connection connection = source.connect();
-                PreparedStatement insert = connection.prepareStatement("INSERT INTO " + name + " VALUES (?, ?, ?, '{\"a\": [1, \"it''s\"]}')")) {
+                PreparedStatement insert = connection.prepareStatement(
+                        "INSERT INTO " + name + " VALUES (?, ?, ?, '{\"a\": [1, \"it''s\"]}')")) {
             for (String value : values) {
                 insert.setInt(1, values.indexOf(value));
                 insert.setString(2, value);
@@ -182,7 +188,8 @@ class DamageTest extends OnServers {
             }
         }
         Path script = folder.resolve("repair.sql");
-        assertThat(trial.verify(Scope.ALL, new Remedy.Script(script)).counts().missing()).isEqualTo(values.size());
+        assertThat(trial.verify(Scope.ALL, new Remedy.Script(script)).counts().missing())
+                .isEqualTo(values.size());
 
         trial.target.server.runScript(trial.target.name, script);
         assertThat(trial.differences()).isEmpty();
@@ -323,7 +330,11 @@ class DamageTest extends OnServers {
     @Test
     void ofATaskThatBringsNoRowsTheWholeSchemaIsCompared() {
         String table = "CREATE TABLE t (k int PRIMARY KEY, v int)";
-        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, table, "CREATE INDEX by_v ON t (v)", "INSERT INTO t VALUES (1, 1)")
+        Trial trial = trial(
+                        Direction.POSTGRES_TO_POSTGRES,
+                        table,
+                        "CREATE INDEX by_v ON t (v)",
+                        "INSERT INTO t VALUES (1, 1)")
                 .set("mode", "full")
                 .set("copy.content", "schema");
         trial.target.execute(table);

@@ -1,16 +1,10 @@
 package org.crossdock.databases.verify;
 
-import org.crossdock.engine.progress.CheckProgress;
-import org.crossdock.task.Credentials;
-import org.crossdock.engine.Cutover;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.crossdock.engine.progress.Progress;
-import org.junit.jupiter.api.Test;
-import org.crossdock.engine.Verifier;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
@@ -20,6 +14,13 @@ import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Trial;
 import org.crossdock.databases.rig.Workload;
+import org.crossdock.engine.Cutover;
+import org.crossdock.engine.Verifier;
+import org.crossdock.engine.progress.CheckProgress;
+import org.crossdock.engine.progress.Progress;
+import org.crossdock.task.Credentials;
+import org.junit.jupiter.api.Test;
+
 /** The check of what a stream has written. A trigger that is made behind the stream's back plays the fault. */
 class InlineCheckTest extends OnServers {
     private static final String TABLE = "CREATE TABLE t (k int PRIMARY KEY, v varchar(40))";
@@ -34,7 +35,9 @@ class InlineCheckTest extends OnServers {
 
     private static void awaitCompared(Running running, long more) {
         long wanted = check(running.run.progress()).counts().compared() + more;
-        running.until(more + " more rows to be compared", progress -> check(progress).counts().compared() >= wanted);
+        running.until(
+                more + " more rows to be compared",
+                progress -> check(progress).counts().compared() >= wanted);
     }
 
     private static List<String> open(Progress progress) {
@@ -68,7 +71,10 @@ class InlineCheckTest extends OnServers {
                 source.execute("UPDATE hot SET n = n + 1");
                 return check(running.run.progress()).counts().compared() > 100;
             });
-            source.execute("UPDATE hot SET v = 'b'", "ALTER TABLE hot DROP v, ADD v varchar(9) DEFAULT 'c'", "UPDATE hot SET n = 0 WHERE k < 9");
+            source.execute(
+                    "UPDATE hot SET v = 'b'",
+                    "ALTER TABLE hot DROP v, ADD v varchar(9) DEFAULT 'c'",
+                    "UPDATE hot SET n = 0 WHERE k < 9");
             workload.awaitCommits(50);
             source.execute("UPDATE hot SET n = 1", "TRUNCATE hot");
             awaitCompared(running, 50);
@@ -85,7 +91,10 @@ class InlineCheckTest extends OnServers {
         Running running = trial.start().untilStreaming();
         Runnable undo = spoil(trial.target, "t");
         trial.source.execute("INSERT INTO t VALUES (1, 'bad'), (2, 'bad'), (3, 'bad'), (4, 'good')");
-        running.until("the mismatches to be stored", progress -> trial.status().mismatches().size() == 3).stop();
+        running.until(
+                        "the mismatches to be stored",
+                        progress -> trial.status().mismatches().size() == 3)
+                .stop();
         undo.run();
         assertThat(running.run.progress().notes()).singleElement().asString().contains("found a mismatch", "k=1");
         assertThat(check(trial.status()).summary())
@@ -113,17 +122,26 @@ class InlineCheckTest extends OnServers {
                 CREATE TRIGGER b AFTER INSERT ON t FOR EACH ROW EXECUTE FUNCTION undo();
                 ALTER TABLE t ENABLE ALWAYS TRIGGER a, ENABLE ALWAYS TRIGGER b""");
         trial.source.execute("UPDATE t SET k = 2");
-        running.until("the mismatches to be stored", progress -> trial.status().mismatches().size() == 2);
+        running.until(
+                "the mismatches to be stored",
+                progress -> trial.status().mismatches().size() == 2);
         trial.target.execute("DROP FUNCTION undo CASCADE");
 
         assertThat(open(trial.status()))
-                .containsExactly("t, key (k=1): The row was deleted, and is there.", "t, key (k=2): The row was written, and is not there.");
-        Cutover.Options trusting = new Cutover.Options(false, false, Await.PATIENCE, Await.PATIENCE, Optional.of(Duration.ofHours(1)));
-        assertThat(Trial.ENGINE.cutover(trial.task(), Credentials.STANDARD, trusting).dryRun().allProblems())
+                .containsExactly(
+                        "t, key (k=1): The row was deleted, and is there.",
+                        "t, key (k=2): The row was written, and is not there.");
+        Cutover.Options trusting =
+                new Cutover.Options(false, false, Await.PATIENCE, Await.PATIENCE, Optional.of(Duration.ofHours(1)));
+        assertThat(Trial.ENGINE
+                        .cutover(trial.task(), Credentials.STANDARD, trusting)
+                        .dryRun()
+                        .allProblems())
                 .isEqualTo(trial.status().mismatches());
 
         trial.target.execute("UPDATE t SET k = 2");
-        running.until("the look at the source", progress -> progress.mismatches().isEmpty());
+        running.until(
+                "the look at the source", progress -> progress.mismatches().isEmpty());
     }
 
     @Test
@@ -143,7 +161,8 @@ class InlineCheckTest extends OnServers {
         assertThat(check(running.run.progress()).counts().skipped()).isEqualTo(2);
 
         trial.source.execute("INSERT INTO t SELECT n + 3, 3, 'bad' FROM " + trial.source.numbers(500));
-        running.until("the others", progress -> check(trial.status()).counts().compared() > 500).stop();
+        running.until("the others", progress -> check(trial.status()).counts().compared() > 500)
+                .stop();
         undo.run();
         assertThat(open(trial.status())).hasSize(101).endsWith("t: More of its rows differ than are listed.");
         assertThat(check(trial.status()).summary()).contains("over 100 open mismatches");
@@ -151,7 +170,9 @@ class InlineCheckTest extends OnServers {
 
     @Test
     void aCheckerThatCannotReadHoldsNothingUpAndLosesTheOldestBatches() throws Exception {
-        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE).set("stream.buffer-mb", 1).set("stream.writers", 1);
+        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE)
+                .set("stream.buffer-mb", 1)
+                .set("stream.writers", 1);
         Database target = trial.target;
         Running running = trial.start().untilStreaming();
         trial.source.execute("INSERT INTO t VALUES (0, 'a')");
@@ -159,18 +180,26 @@ class InlineCheckTest extends OnServers {
         String logins = "ALTER DATABASE " + target.name + " ALLOW_CONNECTIONS ";
         assertThat(target.rows("SELECT 1 FROM t")).hasSize(1);
         target.server.execute("postgres", logins + false);
-        assertThat(target.rows("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '%relfilenode%' AND pid <> pg_backend_pid()"))
+        assertThat(
+                        target.rows(
+                                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE '%relfilenode%' AND pid <> pg_backend_pid()"))
                 .hasSize(1);
 
         // Each takes about a sixth of the queue.
         for (int batch = 0; batch < 10; batch++) {
             long applied = 1 + 1000 * (batch + 1);
             trial.source.execute("INSERT INTO t SELECT n + " + 1000 * batch + ", 'a' FROM generate_series(1, 1000) n");
-            running.until("the commit", progress -> progress.changes().total() == applied && (applied < 2000 || check(progress).failure().isPresent()));
+            running.until(
+                    "the commit",
+                    progress -> progress.changes().total() == applied
+                            && (applied < 2000 || check(progress).failure().isPresent()));
         }
         target.execute("UPDATE t SET v = 'spoilt' WHERE k IN (1, 10000)");
         target.server.execute("postgres", logins + true);
-        running.until("the checker to go on", progress -> check(progress).failure().isEmpty() && !progress.mismatches().isEmpty());
+        running.until(
+                "the checker to go on",
+                progress -> check(progress).failure().isEmpty()
+                        && !progress.mismatches().isEmpty());
 
         CheckProgress.Counts counts = check(running.run.progress()).counts();
         assertThat(counts.droppedBatches()).isBetween(3L, 7L);
@@ -179,7 +208,10 @@ class InlineCheckTest extends OnServers {
         assertThat(running.run.progress().retrying()).isEmpty();
 
         trial.source.execute("UPDATE t SET v = 'b'");
-        running.until("a transaction that is larger than the queue", progress -> check(progress).counts().droppedRows() == counts.droppedRows() + 10_001);
-        running.until("the look at the source", progress -> progress.mismatches().isEmpty());
+        running.until(
+                "a transaction that is larger than the queue",
+                progress -> check(progress).counts().droppedRows() == counts.droppedRows() + 10_001);
+        running.until(
+                "the look at the source", progress -> progress.mismatches().isEmpty());
     }
 }

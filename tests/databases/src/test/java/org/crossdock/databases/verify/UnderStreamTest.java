@@ -1,15 +1,12 @@
 package org.crossdock.databases.verify;
 
-import java.util.concurrent.CompletableFuture;
-import org.crossdock.task.Credentials;
-import org.crossdock.engine.Verifier;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.crossdock.connector.postgres.PostgresConnector;
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.BothWays;
@@ -21,12 +18,14 @@ import org.crossdock.databases.rig.Trial;
 import org.crossdock.databases.rig.Workload;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verification.Verdict;
+import org.crossdock.engine.Verifier;
 import org.crossdock.engine.Verifier.Remedy;
 import org.crossdock.engine.Verifier.Scope;
 import org.crossdock.engine.state.Hold;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.Credentials;
 import org.junit.jupiter.api.Test;
 
 /** Verification beside a stream that runs, or has stopped. */
@@ -120,15 +119,18 @@ class UnderStreamTest extends OnServers {
         Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, TABLE);
         Verifier verifier = Trial.ENGINE.verifier(trial.task(), Credentials.STANDARD, Scope.ALL, Remedy.NONE);
         String user = trial.useNewUser(trial.target);
-        trial.target.execute("ALTER DATABASE " + trial.target.name + " OWNER TO " + user, "GRANT ALL ON SCHEMA public TO " + user);
+        trial.target.execute(
+                "ALTER DATABASE " + trial.target.name + " OWNER TO " + user, "GRANT ALL ON SCHEMA public TO " + user);
         Running running = trial.start().untilStreaming();
         trial.target.execute("ALTER USER " + user + " CONNECTION LIMIT 0");
         trial.target.cutConnections();
         running.until("the outage", progress -> progress.retrying().isPresent());
         trial.source.execute("DELETE FROM t WHERE k = 1");
 
-        CompletableFuture<Verification> result = CompletableFuture.supplyAsync(verifier::execute, work -> new Thread(work).start());
-        Await.until("the wait", () -> result.isDone() || verifier.status().doing().contains("runner"));
+        CompletableFuture<Verification> result =
+                CompletableFuture.supplyAsync(verifier::execute, work -> new Thread(work).start());
+        Await.until(
+                "the wait", () -> result.isDone() || verifier.status().doing().contains("runner"));
         trial.target.execute("ALTER USER " + user + " CONNECTION LIMIT -1");
 
         assertThat(result.join().summary()).isEqualTo("Equal: 1 of 1 tables, 2 rows.");

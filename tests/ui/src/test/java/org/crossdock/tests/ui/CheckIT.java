@@ -65,9 +65,9 @@ class CheckIT {
             click("Check Again");
             shows("Ready to run: 1 table");
             tab("Tables");
- row("Planned tables", "public.loans\\|public.loans\\|20.0 k");
- screenshot("check-tables");
- tab("Objects (2)");
+            row("Planned tables", "public.loans\\|public.loans\\|20.0 k");
+            screenshot("check-tables");
+            tab("Objects (2)");
             select("Planned objects", "view public.total");
             figure("Object DDL", ddl -> ddl.contains("VIEW"));
 

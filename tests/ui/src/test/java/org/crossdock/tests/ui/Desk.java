@@ -54,7 +54,8 @@ final class Desk {
                 "org.eclipse.equinox.security.preferences.disabledProviders=org.eclipse.equinox.security.linuxkeystoreintegrationjna\n");
         if ("dark".equals(System.getenv("CROSSDOCK_TEST_THEME"))) {
             Files.writeString(
-                    Files.createDirectories(workspace().resolve(".metadata/.plugins/org.eclipse.core.runtime/.settings"))
+                    Files.createDirectories(
+                                    workspace().resolve(".metadata/.plugins/org.eclipse.core.runtime/.settings"))
                             .resolve("org.eclipse.e4.ui.css.swt.theme.prefs"),
                     "themeid=org.crossdock.dark\n");
         }

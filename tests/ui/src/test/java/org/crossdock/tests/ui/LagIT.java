@@ -1,8 +1,5 @@
 package org.crossdock.tests.ui;
 
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.crossdock.tests.ui.Bot.click;
 import static org.crossdock.tests.ui.Bot.figure;
@@ -10,7 +7,9 @@ import static org.crossdock.tests.ui.Bot.screenshot;
 import static org.crossdock.tests.ui.Errands.onSource;
 import static org.crossdock.tests.ui.Steps.monitorSays;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.crossdock.servers.Product;
 import org.crossdock.servers.compare.Comparison;
 import org.crossdock.servers.compare.Namespace;
@@ -30,9 +29,16 @@ class LagIT {
         Namespace target = Namespace.of(shop.postgres, "diary_copy");
 
         Errands errands = new Errands(desk, folder.resolve("errand"), shop.postgres, "diary");
-        Errands onTarget = new Errands(desk, "targetErrand", folder.resolve("target-errand"), shop.postgres, "diary_copy");
-        try (errands; onTarget) {
-            desk.visit(Pause.class, Files.writeString(Product.writeTask(folder, "diary", "all", source, target), "stream:\n  check: true\n", StandardOpenOption.APPEND));
+        Errands onTarget =
+                new Errands(desk, "targetErrand", folder.resolve("target-errand"), shop.postgres, "diary_copy");
+        try (errands;
+                onTarget) {
+            desk.visit(
+                    Pause.class,
+                    Files.writeString(
+                            Product.writeTask(folder, "diary", "all", source, target),
+                            "stream:\n  check: true\n",
+                            StandardOpenOption.APPEND));
         }
 
         assertThat(Comparison.differences(source, target)).isEmpty();
@@ -45,7 +51,7 @@ class LagIT {
             monitorSays("Streaming, lag");
             click("Pause");
             monitorSays("Paused");
- figure("Bottleneck", text -> text.contains("Paused"));
+            figure("Bottleneck", text -> text.contains("Paused"));
             onSource("INSERT INTO postings SELECT generate_series(1, 20000)");
             figure("Lag", text -> text.matches("Lag: ([3-9]|\\d\\d)\\.\\d s \\(.* MB of log retained · at .*"));
             screenshot("lag");
@@ -59,7 +65,9 @@ class LagIT {
                     "CREATE TRIGGER lose BEFORE DELETE ON postings FOR EACH ROW EXECUTE FUNCTION lose()",
                     "ALTER TABLE postings ENABLE ALWAYS TRIGGER lose");
             onSource("DELETE FROM postings WHERE id < 3");
-            figure("Mismatches", text -> text.contains("key (id=2)") && text.contains("The row was deleted, and is there."));
+            figure(
+                    "Mismatches",
+                    text -> text.contains("key (id=2)") && text.contains("The row was deleted, and is there."));
             monitorSays("Streaming, rows differ");
             screenshot("mismatches");
             Errands.onTarget("DROP FUNCTION lose CASCADE", "DELETE FROM postings WHERE id < 3");
