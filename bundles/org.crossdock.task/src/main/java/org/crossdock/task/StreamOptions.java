@@ -18,6 +18,7 @@ import java.util.OptionalLong;
  */
 public record StreamOptions(
         SchemaPolicy schemaChanges,
+        ShardMode shardMode,
         int writers,
         boolean transactional,
         int batchRows,
@@ -32,6 +33,7 @@ public record StreamOptions(
 
     public static final StreamOptions DEFAULT = new StreamOptions(
             SchemaPolicy.APPLY,
+            ShardMode.PESSIMISTIC,
             4,
             false,
             1_000_000,
@@ -46,6 +48,7 @@ public record StreamOptions(
     public StreamOptions forCutover(boolean intoFenced) {
         return new StreamOptions(
                 schemaChanges,
+                shardMode,
                 writers,
                 transactional,
                 batchRows,
@@ -55,6 +58,14 @@ public record StreamOptions(
                 check,
                 intoFenced,
                 Optional.empty());
+    }
+
+    /** What a source's stream does at a shard's change of schema that the other shards have yet to make. */
+    public enum ShardMode {
+        /** It stands still. */
+        PESSIMISTIC,
+        /** It goes on. */
+        OPTIMISTIC
     }
 
     /** What to do with the target when the source's schema changes. */

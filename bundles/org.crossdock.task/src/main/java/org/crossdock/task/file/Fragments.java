@@ -81,6 +81,9 @@ public final class Fragments {
                         "schema-changes",
                         unless(stream.schemaChanges(), StreamOptions.SchemaPolicy.usual(stream.twoWay()))
                                 .map(TaskKeys::word))
+                .with(
+                        "shard-mode",
+                        unless(stream.shardMode(), usual.shardMode()).map(TaskKeys::word))
                 .with("writers", unless(stream.writers(), usual.writers()))
                 .with("transactional", unless(stream.transactional(), usual.transactional()))
                 .with("batch-rows", unless(stream.batchRows(), usual.batchRows()))

@@ -180,6 +180,11 @@ public final class TaskKeys {
                     word(StreamOptions.DEFAULT.schemaChanges()),
                     "When the source's schema changes: apply the change to the target, ignore it, or stop for a decision. With two-way, stop unless set."),
             optional(
+                    "shard-mode",
+                    choice(StreamOptions.ShardMode.values()),
+                    word(StreamOptions.DEFAULT.shardMode()),
+                    "When one shard of a merged table changes its schema: pessimistic waits until all have, and optimistic lets rows flow meanwhile."),
+            optional(
                     "writers",
                     new Whole(1, StreamOptions.MOST_WRITERS),
                     String.valueOf(StreamOptions.DEFAULT.writers()),

@@ -98,6 +98,7 @@ final class TaskReader {
                 text.has(policy)
                         ? constant(StreamOptions.SchemaPolicy.class, policy)
                         : StreamOptions.SchemaPolicy.usual(twoWay),
+                constant(StreamOptions.ShardMode.class, stream.key("shard-mode")),
                 whole(stream.key("writers")),
                 flag(stream.key("transactional")),
                 whole(stream.key("batch-rows")),
