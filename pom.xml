@@ -14,6 +14,7 @@
   <modules>
     <module>releng/platform</module>
     <module>releng/wrap-batik</module>
+    <module>releng/wrap-re2j</module>
     <module>releng/wrap-sshd</module>
     <module>bundles/org.crossdock.spi</module>
     <module>bundles/org.crossdock.task</module>

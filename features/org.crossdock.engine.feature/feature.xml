@@ -3,6 +3,7 @@
   <plugin id="org.crossdock.spi" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.task" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.tunnel" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.wrap.re2j" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.wrap.sshd" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.engine" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.jdbc" version="0.0.0" unpack="false"/>

@@ -1,5 +1,7 @@
 package org.crossdock.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,10 +40,17 @@ record Steering(Engine engine, Task task, Output output) {
 
     void addTable(TableName table) {
         engine.addTable(task, Credentials.STANDARD, table);
+        List<Task> bySource = task.sources().stream()
+                .map(source -> task.forSource(source.id()))
+                .toList();
         requested(
                 table,
-                "takes in " + table + ", as " + task.route(table) + ",",
-                task.tables().selects(table)
+                "takes in " + table + ", as "
+                        + bySource.stream()
+                                .map(own -> own.route(table).toString())
+                                .distinct()
+                                .collect(joining(" or ")) + ",",
+                bySource.stream().anyMatch(own -> own.tables().selects(table))
                         ? List.of()
                         : List.of(Text.line("Add " + table + " to tables.include too, or a reset forgets it.")));
     }

@@ -67,8 +67,8 @@ final class VerifyReport {
             lines.add("and " + Text.count(unshown) + " more");
         }
         if (table.counts().others() > 0) {
-            lines.add("Not compared, as the task added to what was there: "
-                    + Text.count(table.counts().others(), "row") + " that only the target has.");
+            lines.add("No difference, as the task's rules may have left them so: "
+                    + Text.count(table.counts().others(), "row") + ".");
         }
         return lines;
     }

@@ -70,6 +70,12 @@ public record Verification(
         };
         return found
                 + unchecked
+                + (counts.others() == 0
+                        ? ""
+                        : String.format(
+                                Locale.ROOT,
+                                " Rows that the task's rules may have left different, and that do not count: %,d.",
+                                counts.others()))
                 + (counts.repaired() == 0 ? "" : String.format(Locale.ROOT, " Rows repaired: %,d.", counts.repaired()));
     }
 
@@ -116,7 +122,7 @@ public record Verification(
      *
      * @param rows those of the source that were compared
      * @param pending left out, since a stopped stream has yet to apply their changes
-     * @param others only in a target table to whose rows the task was told to add, and so no difference
+     * @param others no difference, since the task was told to add to the target's rows, or a filter may have left them so
      * @param repaired differences that a repair has removed, and that the other numbers no longer count
      */
     public record Counts(

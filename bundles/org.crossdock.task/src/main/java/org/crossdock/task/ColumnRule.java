@@ -1,11 +1,39 @@
 package org.crossdock.task;
 
 import java.util.Optional;
+import org.crossdock.spi.schema.TableName;
 
 /**
- * Renames, drops or retypes a column of the source tables that match.
+ * Renames, drops, retypes or fills a column of the source tables that match, or maps its values.
  *
  * @param type the column's type in the target's own dialect
  */
 public record ColumnRule(
-        TablePattern table, String column, boolean drop, Optional<String> rename, Optional<String> type) {}
+        TablePattern table,
+        String column,
+        boolean drop,
+        Optional<String> rename,
+        Optional<String> type,
+        Optional<ValueRule> value) {
+    public ColumnRule(TablePattern table, String column, boolean drop, Optional<String> rename, Optional<String> type) {
+        this(table, column, drop, rename, type, Optional.empty());
+    }
+
+    public ColumnRule on(TablePattern tables) {
+        return new ColumnRule(tables, column, drop, rename, type, value);
+    }
+
+    public ColumnRule giving(Optional<ValueRule> other) {
+        return new ColumnRule(table, column, drop, rename, type, other);
+    }
+
+    /** Whether its column is one that the source does not have. */
+    public boolean adds() {
+        return value.filter(ValueRule.Fill.class::isInstance).isPresent();
+    }
+
+    /** Its value rule as it comes out for a table. Fails with {@code BAD_TASK} if the table's name does not fit. */
+    public Optional<ValueRule.Fixed> valueFor(TableName source) {
+        return value.map(rule -> rule.fixedFor(source, table.ignoreCase()));
+    }
+}

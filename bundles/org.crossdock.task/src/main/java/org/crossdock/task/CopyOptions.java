@@ -76,4 +76,25 @@ public record CopyOptions(
     public Optional<ScanRule> ruleFor(TableName table) {
         return tables.stream().filter(rule -> rule.table().matches(table)).findFirst();
     }
+
+    CopyOptions withTables(List<ScanRule> rules) {
+        return new CopyOptions(
+                workers,
+                chunking,
+                batchKilobytes,
+                limits,
+                content,
+                existing,
+                existingIndexes,
+                bulk,
+                requireReadOnly,
+                keylessRowLimit,
+                rules);
+    }
+
+    CopyOptions ignoringCase() {
+        return withTables(tables.stream()
+                .map(rule -> new ScanRule(rule.table().ignoringCase(), rule.where(), rule.column()))
+                .toList());
+    }
 }

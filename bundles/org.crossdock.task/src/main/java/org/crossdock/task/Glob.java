@@ -11,12 +11,21 @@ final class Glob {
         StringBuilder glob = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             char c = name.charAt(i);
-            if (c == '\\' || c == '*' || c == '.' || QUOTES.indexOf(c) >= 0 || isOuterSpace(name, i)) {
+            if (c == '\\'
+                    || c == '*'
+                    || c == '.'
+                    || QUOTES.indexOf(c) >= 0
+                    || isOuterSpace(name, i)
+                    || i == 0 && opensRegex(name)) {
                 glob.append('\\');
             }
             glob.append(c);
         }
         return glob.toString();
+    }
+
+    static boolean opensRegex(String text) {
+        return text.startsWith("/") || text.startsWith("!/");
     }
 
     static boolean isOuterSpace(String text, int at) {

@@ -2,20 +2,25 @@ package org.crossdock.task;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.crossdock.spi.schema.TableName;
 
-/** A migration, as its file states it. */
+/**
+ * A migration, as its file states it. What it says of a table holds only once it is narrowed by {@link #forSource}.
+ *
+ * @param allowsUnmatched whether a pattern or a rule may match no table
+ */
 public record Task(
         String name,
         Mode mode,
         List<SourceSpec> sources,
         ServerSpec target,
-        TableFilter tables,
-        List<Route> routes,
-        List<ColumnRule> columns,
+        RuleSet rules,
         CopyOptions copy,
         StreamOptions stream,
-        RetryOptions retry) {
+        RetryOptions retry,
+        boolean allowsUnmatched) {
     public Task(
             String name,
             Mode mode,
@@ -25,30 +30,101 @@ public record Task(
             List<Route> routes,
             List<ColumnRule> columns,
             CopyOptions copy) {
-        this(name, mode, sources, target, tables, routes, columns, copy, StreamOptions.DEFAULT, RetryOptions.DEFAULT);
+        this(
+                name,
+                mode,
+                sources,
+                target,
+                new RuleSet(tables, routes, columns, List.of(), List.of()),
+                copy,
+                StreamOptions.DEFAULT,
+                RetryOptions.DEFAULT,
+                false);
     }
 
-    public Task withRules(TableFilter filter, List<Route> otherRoutes, List<ColumnRule> otherColumns) {
-        return new Task(name, mode, sources, target, filter, otherRoutes, otherColumns, copy, stream, retry);
+    public Task withRules(RuleSet other) {
+        return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched);
     }
 
-    public Task withStream(StreamOptions other) {
-        return new Task(name, mode, sources, target, tables, routes, columns, copy, other, retry);
+    /** With the stream's options changed, those of each source too. */
+    public Task withStream(UnaryOperator<StreamOptions> change) {
+        return new Task(
+                name,
+                mode,
+                sources.stream().map(source -> source.withStream(change)).toList(),
+                target,
+                rules,
+                copy,
+                change.apply(stream),
+                retry,
+                allowsUnmatched);
     }
 
-    /** Where a table goes: by the first route that matches, or else under its own name. */
+    /** The task as it holds for one source. The result cannot be narrowed to another. */
+    public Task forSource(String id) {
+        Optional<SourceSpec> source =
+                sources.stream().filter(spec -> spec.id().equals(id)).findAny();
+        return new Task(
+                name,
+                mode,
+                sources.stream()
+                        .map(spec -> new SourceSpec(spec.id(), spec.server(), spec.replica(), spec.start()))
+                        .toList(),
+                target,
+                source.map(SourceSpec::rules).orElse(RuleSet.NONE).before(rules).from(id),
+                source.flatMap(SourceSpec::copy)
+                        .map(own -> own.withTables(RuleSet.both(own.tables(), copy.tables())))
+                        .orElse(copy),
+                source.flatMap(SourceSpec::stream).orElse(stream),
+                retry,
+                allowsUnmatched);
+    }
+
+    /** With every pattern matching names in either case. */
+    public Task ignoringCase() {
+        return new Task(
+                name,
+                mode,
+                sources.stream().map(SourceSpec::ignoringCase).toList(),
+                target,
+                rules.ignoringCase(),
+                copy.ignoringCase(),
+                stream,
+                retry,
+                allowsUnmatched);
+    }
+
+    public boolean ignoresCase() {
+        return Stream.concat(Stream.of(rules), sources.stream().map(SourceSpec::rules))
+                .flatMap(set -> set.tables().include().stream())
+                .anyMatch(TablePattern::ignoreCase);
+    }
+
+    public TableFilter tables() {
+        return rules.tables();
+    }
+
+    public List<Route> routes() {
+        return rules.routes();
+    }
+
+    public List<ColumnRule> columns() {
+        return rules.columns();
+    }
+
+    /** Where a table goes: by its route, or else under its own name. */
     public TableName route(TableName table) {
         return routeFor(table).map(route -> route.apply(table)).orElse(table);
     }
 
     /** The first rule for a column of a source table. */
     public Optional<ColumnRule> ruleFor(TableName table, String column) {
-        return columns.stream()
+        return columns().stream()
                 .filter(rule -> rule.column().equals(column) && rule.table().matches(table))
                 .findFirst();
     }
 
     public Optional<Route> routeFor(TableName table) {
-        return routes.stream().filter(route -> route.from().matches(table)).findFirst();
+        return rules.routesFor(table).stream().findFirst();
     }
 }

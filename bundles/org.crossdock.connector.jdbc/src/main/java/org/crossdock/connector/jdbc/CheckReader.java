@@ -11,20 +11,30 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.spi.schema.Formula;
 import org.crossdock.spi.schema.Formula.Form;
 import org.crossdock.spi.schema.ValueType;
 
-/** Reads a check as a server prints it. It gives up on whatever another engine might compute differently. */
+/**
+ * Reads a check as a server prints it, and gives up on whatever another engine might compute differently. Or it reads a user's
+ * condition, and gives up on whatever {@link RowCondition} might compute otherwise than the user's own server.
+ */
 public final class CheckReader {
     private static final Pattern TOKEN = Pattern.compile(
-            "(?:_\\w+)?'(?:[^']|'')*+'|\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\d++(?:\\.\\d++)?+(?!\\w)|\\w++|::|<>|<=|>=|\\S");
+            "(?:_\\w+)?'(?:[^']|'')*+'|\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|\\d++(?:\\.\\d++)?+(?!\\w)|\\w++|::|<>|!=|<=|>=|\\S");
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,10})?");
     private static final Pattern MOMENT =
             Pattern.compile("(?!0000)\\d{4}-(?!00)\\d\\d-(?!00)\\d\\d( \\d\\d:\\d\\d:\\d\\d)?");
+    /** These are functions, unless they are in quotes. */
+    private static final Pattern BUILT_IN =
+            Pattern.compile("(?i)(current|utc)_\\w+|(session_|system_)?user|localtime(stamp)?|null");
+
+    private static final int MOST_WORDS = 1000;
     private static final Set<String> TYPE_WORDS = Set.of("varying", "precision", "without", "time", "zone", "[", "]");
 
     /** What may be done with a value. Any may be tested for NULL. */
@@ -64,33 +74,64 @@ public final class CheckReader {
 
     private record Term(Formula formula, Sort sort) {}
 
-    private static final class Untranslatable extends RuntimeException {}
+    /** Its message names the place. */
+    static final class Untranslatable extends RuntimeException {
+        Untranslatable(String place) {
+            super(place);
+        }
+    }
 
     private final Deque<String> tokens;
     private final Map<String, Sort> columns;
     private final boolean lengthCountsBytes;
+    private final boolean own;
+    private String last = "its start";
 
-    private CheckReader(String condition, Map<String, Sort> columns, boolean lengthCountsBytes) {
-        tokens = TOKEN.matcher(condition)
-                .results()
-                .map(MatchResult::group)
-                .collect(Collectors.toCollection(ArrayDeque::new));
+    private CheckReader(Stream<String> tokens, Map<String, Sort> columns, boolean lengthCountsBytes, boolean own) {
+        this.tokens = tokens.collect(Collectors.toCollection(ArrayDeque::new));
+        this.own = own;
         this.columns = columns;
         this.lengthCountsBytes = lengthCountsBytes;
     }
 
     /** The formula of what follows the word CHECK. */
     public static Optional<Formula> read(String condition, Map<String, Sort> columns, boolean lengthCountsBytes) {
-        CheckReader reader = new CheckReader(condition, columns, lengthCountsBytes);
+        CheckReader reader = new CheckReader(tokens(condition), columns, lengthCountsBytes, false);
         try {
             // Engines disagree on what a backslash in a text means.
-            require(!condition.contains("\\"));
-            return Optional.of(truth(reader.or()))
+            reader.require(!condition.contains("\\"));
+            return Optional.of(reader.truth(reader.or()))
                     .filter(formula -> reader.tokens.isEmpty()
                             && formula.columns().findAny().isPresent());
         } catch (Untranslatable e) {
             return Optional.empty();
         }
+    }
+
+    /** @param standard gives a token as standard SQL has it */
+    static Formula readOwn(String condition, Map<String, Sort> columns, UnaryOperator<String> standard) {
+        if (condition.contains("\\")
+                || tokens(condition)
+                                .filter(token -> !token.matches("(?s)[\\d',].*"))
+                                .count()
+                        > MOST_WORDS
+                || condition.replaceAll("'[^']*+'", "").contains("--")) {
+            throw new Untranslatable("a backslash, a comment, or more than " + MOST_WORDS + " names and signs");
+        }
+        CheckReader reader = new CheckReader(
+                tokens(condition).map(token -> token.equals("!=") ? "<>" : standard.apply(token)),
+                columns,
+                false,
+                true);
+        Term term = reader.or();
+        if (!reader.tokens.isEmpty()) {
+            throw new Untranslatable(reader.next());
+        }
+        return reader.truth(term);
+    }
+
+    private static Stream<String> tokens(String condition) {
+        return TOKEN.matcher(condition).results().map(MatchResult::group);
     }
 
     private Term or() {
@@ -132,6 +173,11 @@ public final class CheckReader {
             require(take("("));
             return negated(among(left, ")"), not);
         }
+        if (own && (take("LIKE") || take("ILIKE"))) {
+            String operator = last.toUpperCase(Locale.ROOT);
+            require(isText(left));
+            return negated(compare(left, operator, sum()), not);
+        }
         require(!not);
         for (String operator : List.of("=", "<>", "<", "<=", ">", ">=")) {
             if (take(operator)) {
@@ -155,6 +201,7 @@ public final class CheckReader {
     }
 
     private Term among(Term value, String end) {
+        require(!own || value.sort() != Sort.QUOTED);
         List<Formula> operands = new ArrayList<>(List.of(value.formula()));
         do {
             operands.add(compare(value, "=", sum()).formula().operands().get(1));
@@ -163,19 +210,26 @@ public final class CheckReader {
         return new Term(new Formula(Form.IN, "IN", operands), Sort.TRUTH);
     }
 
-    private static Term compare(Term left, String operator, Term right) {
+    private Term compare(Term left, String operator, Term right) {
         boolean equality = operator.equals("=") || operator.equals("<>");
         require(comparable(left, right, equality) || comparable(right, left, equality));
         return test(Form.INFIX, operator, left.formula(), right.formula());
     }
 
-    private static boolean comparable(Term one, Term other, boolean equality) {
+    private static boolean isText(Term term) {
+        return term.sort() == Sort.TEXT || term.sort() == Sort.COLLATED;
+    }
+
+    private boolean comparable(Term one, Term other, boolean equality) {
         boolean same = one.sort() == other.sort();
         boolean quoted = other.sort() == Sort.QUOTED;
         String text = other.formula().text();
+        if (own && (isText(one) || quoted && one.sort() == Sort.INSTANT)) {
+            return quoted && (isText(one) || MOMENT.matcher(text).matches());
+        }
         return switch (one.sort()) {
             case EXACT, NUMBER -> same || other.sort() == Sort.EXACT;
-            case TRUTH -> same && equality;
+            case TRUTH -> (same || own && other.sort() == Sort.EXACT) && equality;
             case TEXT -> (same || quoted) && equality;
             case DATE -> same || quoted && MOMENT.matcher(text).matches() && !text.contains(" ");
             case DATETIME -> same || quoted && MOMENT.matcher(text).matches();
@@ -194,8 +248,13 @@ public final class CheckReader {
 
     private Term product() {
         Term left = signed();
-        while (take("*")) {
-            left = arithmetic(left, "*", signed());
+        while (take("*") || own && take("%")) {
+            String operator = last;
+            Term right = signed();
+            require(operator.equals("*")
+                    || right.formula().form() == Form.PLAIN
+                            && right.formula().text().matches(".*[1-9].*"));
+            left = arithmetic(left, operator, right);
         }
         return left;
     }
@@ -205,19 +264,19 @@ public final class CheckReader {
             return arithmetic(number("0"), "-", signed());
         }
         Term term = primary();
-        while (take("::")) {
+        while (!own && take("::")) {
             term = cast(term, typeName());
         }
         return term;
     }
 
-    private static Term arithmetic(Term left, String operator, Term right) {
+    private Term arithmetic(Term left, String operator, Term right) {
         require(left.sort() == Sort.EXACT && right.sort() == Sort.EXACT);
         return new Term(Formula.of(Form.ARITHMETIC, operator, left.formula(), right.formula()), Sort.EXACT);
     }
 
     /** Only a cast that changes no value can be left out. */
-    private static Term cast(Term term, String type) {
+    private Term cast(Term term, String type) {
         Sort sort = term.sort();
         String text = term.formula().text();
         if (term.formula().form() == Form.PLAIN || sort == Sort.QUOTED) {
@@ -251,21 +310,25 @@ public final class CheckReader {
             return inner;
         }
         if (token.length() > 1 && token.endsWith("'")) {
+            require(!own || token.startsWith("'"));
             return new Term(Formula.of(Form.QUOTED, unquoted(token.substring(token.indexOf('\'')))), Sort.QUOTED);
         }
         if (Character.isDigit(token.charAt(0))) {
             return number(token);
         }
-        if (token.equals("true") || token.equals("false")) {
+        if (token.equalsIgnoreCase("true") || token.equalsIgnoreCase("false")) {
             return test(Form.PLAIN, token.toUpperCase(Locale.ROOT));
         }
-        return take("(") ? length(token) : column(token.matches("(?s)[`\"].+") ? unquoted(token) : token);
+        require(!own || !BUILT_IN.matcher(token).matches());
+        return take("(")
+                ? length(token.toLowerCase(Locale.ROOT))
+                : column(token.matches("(?s)[`\"].+") ? unquoted(token) : token);
     }
 
     private Term column(String name) {
         Sort sort = columns.get(name);
         if (sort == null) {
-            throw new Untranslatable();
+            throw new Untranslatable(name + ", which is none of its stored columns");
         }
         Formula column = Formula.of(Form.COLUMN, name);
         // Where truth is kept as a number, a column alone is no condition.
@@ -275,17 +338,20 @@ public final class CheckReader {
     }
 
     private Term length(String function) {
+        if (!function.matches(own ? "char(acter)?_length" : "(char_|character_|octet_)?length")) {
+            throw new Untranslatable("the function " + function);
+        }
         Term argument = or();
         Sort sort = argument.sort();
         boolean bytes =
                 sort == Sort.BYTES || function.equals("octet_length") || function.equals("length") && lengthCountsBytes;
-        require(take(")") && function.matches("(char_|character_|octet_)?length"));
+        require(take(")"));
         require(sort == Sort.BYTES || sort == Sort.TEXT || sort == Sort.COLLATED && (!bytes || lengthCountsBytes));
         return new Term(
                 Formula.of(Form.FUNCTION, bytes ? "OCTET_LENGTH" : "CHAR_LENGTH", argument.formula()), Sort.EXACT);
     }
 
-    private static Term number(String text) {
+    private Term number(String text) {
         require(NUMBER.matcher(text).matches());
         return new Term(Formula.of(Form.PLAIN, text), Sort.EXACT);
     }
@@ -295,7 +361,7 @@ public final class CheckReader {
         return token.substring(1, token.length() - 1).replace(quote + quote, quote);
     }
 
-    private static Term negated(Term term, boolean negate) {
+    private Term negated(Term term, boolean negate) {
         return negate ? test(Form.PREFIX, "NOT", truth(term)) : term;
     }
 
@@ -303,27 +369,28 @@ public final class CheckReader {
         return new Term(Formula.of(form, operator, operands), Sort.TRUTH);
     }
 
-    private static Formula truth(Term term) {
-        require(term.sort() == Sort.TRUTH);
+    private Formula truth(Term term) {
+        require(term.sort() == Sort.TRUTH || own && term.sort() == Sort.EXACT);
         return term.formula();
     }
 
     private String next() {
         require(!tokens.isEmpty());
-        return tokens.remove();
+        last = tokens.remove();
+        return last;
     }
 
     private boolean take(String word) {
         boolean found = word.equalsIgnoreCase(tokens.peek());
         if (found) {
-            tokens.remove();
+            next();
         }
         return found;
     }
 
-    private static void require(boolean condition) {
+    private void require(boolean condition) {
         if (!condition) {
-            throw new Untranslatable();
+            throw new Untranslatable(last);
         }
     }
 }

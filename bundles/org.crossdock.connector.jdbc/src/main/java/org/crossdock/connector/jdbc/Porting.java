@@ -99,7 +99,7 @@ public final class Porting {
         return "CONSTRAINT " + dialect.quote(name) + " CHECK (" + sql(dialect, formula, widening) + ")";
     }
 
-    private static String sql(Dialect dialect, Formula formula, String widening) {
+    static String sql(Dialect dialect, Formula formula, String widening) {
         List<String> operands = formula.operands().stream()
                 .map(operand -> sql(dialect, operand, widening))
                 .toList();

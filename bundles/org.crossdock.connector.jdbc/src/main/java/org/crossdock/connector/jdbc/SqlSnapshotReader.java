@@ -163,11 +163,17 @@ public abstract class SqlSnapshotReader implements SnapshotReader {
     }
 
     @Override
-    public final void lookUp(Table table, List<byte[]> keys, RowSink sink) {
+    public final void lookUp(Scan scan, List<byte[]> keys, RowSink sink) {
+        Table table = scan.table();
         if (!keys.isEmpty()) {
-            Bytes from = new Bytes().put(whole(table).relation() + " WHERE ");
+
+            Bytes from = new Bytes()
+                    .put(whole(table).relation() + " WHERE "
+                            + scan.filter()
+                                    .map(filter -> "(" + filter + ") AND (")
+                                    .orElse("("));
             putAmong(new TableMapping(table, table, true).keys(), keys, from);
-            selectBriefly(table, from, RowFormat.VALUES, sink);
+            selectBriefly(table, from.put(')'), RowFormat.VALUES, sink);
         }
     }
 

@@ -11,12 +11,14 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.RowCondition;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.Condition;
 import org.crossdock.spi.source.LoggedSnapshot;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Start;
@@ -262,5 +264,22 @@ record Binlog(MyLink link) implements ChangeLog {
     @Override
     public void unsubscribe(String name) {
         // The source keeps nothing for a task.
+    }
+
+    @Override
+    public List<Problem> checkWholeRows(TableName table) {
+        return link.control.text("SELECT @@global.binlog_row_image").startsWith("FULL")
+                ? List.of()
+                : List.of(new Problem(
+                                Problem.Code.SERVER_SETTING,
+                                table.toString(),
+                                "Its rules need whole rows, and the source's binlog_row_image is not FULL.",
+                                "Set that on the source, and have the application reconnect.")
+                        .fixedBy(link.setting("binlog_row_image", "'FULL'")));
+    }
+
+    @Override
+    public Condition condition(Table table, String sql) {
+        return new RowCondition(table, sql, new MyManner(table), MyDialect.SQL, link.control);
     }
 }

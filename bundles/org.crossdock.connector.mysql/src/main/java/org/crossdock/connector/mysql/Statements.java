@@ -47,7 +47,7 @@ final class Statements {
     /** Hands the sink a TRUNCATE or word of a new table, and returns any changes of schema. */
     Optional<Reshape> apply(Query query, ChangeSink sink, Function<String, CrossdockException> stop, Position past) {
         return LoggedStatement.read(link, query)
-                .map(statement -> new Reshape(apply(statement, sink, stop), past, statement.shown()))
+                .map(statement -> new Reshape(apply(statement, sink, stop), past, statement.shown(), statement.sql()))
                 .filter(reshape -> !reshape.changes().isEmpty());
     }
 

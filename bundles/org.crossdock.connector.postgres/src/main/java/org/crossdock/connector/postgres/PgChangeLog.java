@@ -13,11 +13,14 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.crossdock.connector.jdbc.RowCondition;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeLog;
+import org.crossdock.spi.source.Condition;
 import org.crossdock.spi.source.LoggedSnapshot;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Start;
@@ -225,5 +228,26 @@ final class PgChangeLog implements ChangeLog {
 
     static String slot(String name) {
         return "FROM pg_replication_slots WHERE database = current_database() AND slot_name = " + SQL.literal(name);
+    }
+
+    @Override
+    public List<Problem> checkWholeRows(TableName table) {
+        return control
+                .texts(
+                        "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND relreplident <> 'f' AND coalesce(pg_partition_root(oid), oid) IN "
+                                + SQL.oids(List.of(table)))
+                .stream()
+                .map(name -> new Problem(
+                                Problem.Code.SCHEMA,
+                                name,
+                                "Its rules need whole rows, and the source logs only the key of a row that changes.",
+                                "Have the source log its whole rows.")
+                        .fixedBy("ALTER TABLE " + name + " REPLICA IDENTITY FULL"))
+                .toList();
+    }
+
+    @Override
+    public Condition condition(Table table, String sql) {
+        return new RowCondition(table, sql, new PgManner(), SQL, control);
     }
 }

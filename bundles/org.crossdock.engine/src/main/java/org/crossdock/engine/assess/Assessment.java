@@ -45,7 +45,8 @@ public record Assessment(Task task, Plan plan, Target target) {
             warnings.addAll(ofSource.warnings(demand(List.of(source), workers(source) + OTHER_CONNECTIONS)));
             if (source.state().phase() == Phase.SCHEMA) {
                 source.tables()
-                        .forEach(table -> warnings.addAll(new TableWarnings(task, target.designer(), table).all()));
+                        .forEach(table -> warnings.addAll(
+                                new TableWarnings(source.rules().file(), target.designer(), table).all()));
             }
         }
         // A worker loads on one connection, and builds indexes on another.
@@ -59,7 +60,7 @@ public record Assessment(Task task, Plan plan, Target target) {
     }
 
     private int workers(SourcePlan source) {
-        return ChunkSizes.of(task).workers(source.tables());
+        return ChunkSizes.of(source.rules().file()).workers(source.tables());
     }
 
     private Demand demand(List<SourcePlan> sources, int connections) {
@@ -90,8 +91,8 @@ public record Assessment(Task task, Plan plan, Target target) {
 
     public Preview preview() {
         List<Preview.PlannedTable> tables = new ArrayList<>();
-        ChunkSizes sizes = ChunkSizes.of(task);
         for (SourcePlan source : plan.sources()) {
+            ChunkSizes sizes = ChunkSizes.of(source.rules().file());
             for (int i = 0; i < source.tables().size(); i++) {
                 TablePlan table = source.tables().get(i);
                 TableMapping mapping = table.mapping();
@@ -139,7 +140,7 @@ public record Assessment(Task task, Plan plan, Target target) {
             }
             if (copying && table.adopted() && !table.isCopied()) {
                 if (!task.mode().copies()
-                        || copiesRows(task) && task.copy().existing() == CopyOptions.Existing.UPSERT) {
+                        || copiesRows(task) && source.rules().file().copy().existing() == CopyOptions.Existing.UPSERT) {
                     steps.add(new Preview.Destruction(
                             Preview.Destruction.Kind.OVERWRITE, table.target().toString()));
                 }

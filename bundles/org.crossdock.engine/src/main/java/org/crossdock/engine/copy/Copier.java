@@ -170,7 +170,11 @@ final class Copier {
         tracker(table).chunk(chunk, ChunkState.RUNNING);
         Meter meter = new Meter(plan, tracker(table));
         Consumer<RowSink> reading = sink -> worker.reader(snapshot)
-                .read(plan.scan(), chunks.get(chunk), format, (rows, count) -> meter.pass(rows, count, sink));
+                .read(
+                        plan.scan(),
+                        chunks.get(chunk),
+                        format,
+                        plan.values().into((rows, count) -> meter.pass(rows, count, sink)));
         loading.write(worker.rows(), reading);
         Map<String, String> done = lane.entries().chunk(table, chunk, new TableState.Amount(meter.rows, meter.bytes));
         // A lone chunk brings its plan along, which saves each small table a commit.
@@ -182,10 +186,11 @@ final class Copier {
     /** Writes rows in place of any with the same key. */
     static RowSink overwriting(TablePlan table, RowWriter writer) {
         Fold fold = Fold.of(table.mapping(), false);
+        int width = table.width();
         return (rows, count) -> {
             for (Cursor row = new Cursor(rows); row.hasNext(); ) {
                 fold.insert(Arrays.copyOfRange(
-                        rows.array(), row.end(), row.skip(table.kept().length).end()));
+                        rows.array(), row.end(), row.skip(width).end()));
             }
             fold.drain(write -> writer.apply(table.mapping(), write));
         };

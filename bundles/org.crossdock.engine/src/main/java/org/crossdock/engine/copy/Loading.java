@@ -22,7 +22,7 @@ record Loading(TablePlan table, CopyOptions options, TableDesigner designer) {
     }
 
     RowFormat format() {
-        return table.guard().isNeeded() || upserts() || !options.bulk()
+        return table.guard().isNeeded() || !table.values().isIdentity() || upserts() || !options.bulk()
                 ? RowFormat.VALUES
                 : designer.copyFormat(table.mapping());
     }

@@ -81,8 +81,9 @@ final class Reconciler {
                 RowSink overwriting = Copier.overwriting(table, writer);
                 for (int first = 0; first < keys.size(); first += LOOK_UP_KEYS) {
                     lane.halt().check();
-                    reader.lookUp(
-                            table.mapping().source(),
+                    table.lookUp(
+                            reader,
+                            table.scan(),
                             keys.subList(first, Math.min(keys.size(), first + LOOK_UP_KEYS)),
                             (rows, count) -> {
                                 table.guard().check(new Cursor(rows));

@@ -45,7 +45,7 @@ final class StandIn {
     StandIn(TablePlan real, Table scratch, double share, ChunkSizes sizes, TableDesigner designer) {
         TableMapping mapping = new TableMapping(
                 real.mapping().source(), scratch, real.mapping().adopted());
-        plan = new TablePlan(real.size(), real.whole(), real.kept(), real.scan(), mapping, scratch, real.guard());
+        plan = real.with(mapping, scratch);
         loading = new Loading(plan, sizes.options(), designer);
         this.sizes = sizes;
         this.share = share;
@@ -86,11 +86,16 @@ final class StandIn {
         AtomicLong read = new AtomicLong();
         loading.write(
                 writer,
-                sink -> reader.readStart(plan.scan(), chunk, mostRows, loading.format(), (batch, count) -> {
-                    plan.guard().check(new Cursor(batch));
-                    pace.admit(count, batch.length(), halt, read::addAndGet);
-                    sink.accept(batch, count);
-                }));
+                sink -> reader.readStart(
+                        plan.scan(),
+                        chunk,
+                        mostRows,
+                        loading.format(),
+                        plan.values().into((batch, count) -> {
+                            plan.guard().check(new Cursor(batch));
+                            pace.admit(count, batch.length(), halt, read::addAndGet);
+                            sink.accept(batch, count);
+                        })));
         writer.commit(Map.of());
         rows.addAndGet(read.get());
         if (read.get() == mostRows) {
@@ -132,7 +137,7 @@ final class StandIn {
                 chunks.get(0),
                 Math.min(Math.min(MOST_CHANGES, fitting), mostRows),
                 RowFormat.VALUES,
-                (batch, count) -> some.addAll(Rows.split(batch, count, plan.kept().length)));
+                plan.values().into((batch, count) -> some.addAll(Rows.split(batch, count, plan.width()))));
         Fold fold = Fold.of(plan.mapping(), true);
         long began = System.nanoTime();
         for (Consumer<byte[]> change : List.<Consumer<byte[]>>of(fold::delete, fold::insert)) {

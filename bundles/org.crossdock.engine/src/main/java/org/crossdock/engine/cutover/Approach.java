@@ -128,7 +128,7 @@ final class Approach {
 
     /** A throttle would lengthen the downtime, and a heartbeat would meet the fence. */
     private StateStore takeOver() {
-        Task streaming = task.withStream(task.stream().forCutover(task.stream().pastFence()));
+        Task streaming = task.withStream(stream -> stream.forCutover(stream.pastFence()));
         Target target = servers.target(task);
         StateStore store = target.state(task.name());
         Map<String, String> stored = store.read();

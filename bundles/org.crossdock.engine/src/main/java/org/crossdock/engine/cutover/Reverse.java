@@ -20,6 +20,7 @@ import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Mode;
 import org.crossdock.task.Route;
+import org.crossdock.task.RuleSet;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TableFilter;
 import org.crossdock.task.TablePattern;
@@ -37,7 +38,7 @@ final class Reverse {
         tables = Entries.readAll(stored).stream()
                 .flatMap(source -> source.tables().stream())
                 .toList();
-        forward = Rules.of(file, stored).over(tables);
+        forward = Rules.of(file, file.sources().get(0).id(), stored).over(tables);
     }
 
     String name() {
@@ -51,13 +52,16 @@ final class Reverse {
                 Mode.INCREMENTAL,
                 List.of(new SourceSpec("main", forward.target())),
                 forward.sources().get(0).server(),
-                new TableFilter(
-                        tables.stream()
-                                .map(table -> TablePattern.of(table.target()))
-                                .toList(),
+                new RuleSet(
+                        new TableFilter(
+                                tables.stream()
+                                        .map(table -> TablePattern.of(table.target()))
+                                        .toList(),
+                                List.of()),
+                        routes(),
+                        renames(),
+                        List.of(),
                         List.of()),
-                routes(),
-                renames(),
                 // The source keeps the views, routines and triggers that it has.
                 new CopyOptions(
                         usual.workers(),
@@ -72,7 +76,8 @@ final class Reverse {
                         usual.keylessRowLimit(),
                         usual.tables()),
                 forward.stream().forCutover(true),
-                forward.retry());
+                forward.retry(),
+                false);
     }
 
     /** Each namespace goes where its first table came from, after a route of its own for each table that does not. */
@@ -138,6 +143,11 @@ final class Reverse {
             refuse.accept("Task " + forward.name(), "It has several sources, and a reverse task has one target.");
         }
         for (TableState table : tables) {
+            if (!Rules.isWhole(forward, table.shape())) {
+                refuse.accept(
+                        table.name().toString(),
+                        "Rules filter its rows or changes, or map its values, and a reverse task could not undo that.");
+            }
             if (table.owner() == TableState.Owner.SHARED) {
                 refuse.accept(
                         table.target().toString(),

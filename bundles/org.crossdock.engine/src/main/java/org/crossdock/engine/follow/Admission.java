@@ -16,6 +16,7 @@ import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.CopyChecks;
 import org.crossdock.engine.plan.Planner;
+import org.crossdock.engine.plan.RuleChecks;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.plan.TablePlan;
@@ -116,6 +117,7 @@ final class Admission {
                 .toList();
         List<ColumnRule> concerned = task.columns().stream()
                 .filter(rule -> rule.drop()
+                        && !task.allowsUnmatched()
                         && lane.task().columns().contains(rule)
                         && (shapes.keySet().stream().anyMatch(rule.table()::matches)
                                 || known.stream().map(TableState::name).noneMatch(rule.table()::matches)))
@@ -179,6 +181,7 @@ final class Admission {
         problems.addAll(
                 lane.log().check(lane.selection().subscription(lane.plan().state(), group)));
         problems.addAll(Cascades.check(task, source, plans));
+        problems.addAll(RuleChecks.checkStream(source, plans.subList(first, all.size())));
         return problems;
     }
 

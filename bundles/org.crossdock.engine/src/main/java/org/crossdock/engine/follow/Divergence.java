@@ -30,7 +30,7 @@ record Divergence(Task task, Target target, PendingChange change) {
     /** @param stored as it would be had the change been made as designed */
     Update settle(Entries entries, Map<String, String> stored) {
         SourceState state = entries.read(stored).orElseThrow();
-        Rules rules = Rules.of(task, stored);
+        Rules rules = Rules.of(task, entries.sourceId(), stored);
         return Entries.between(
                 Optional.of(state),
                 state.mapping(table -> change.fallbacks().stream()
@@ -78,9 +78,17 @@ record Divergence(Task task, Target target, PendingChange change) {
                         new Pins(
                                 Optional.of(found.name()),
                                 Stream.concat(
-                                                columns(wanted, fallback.columns(), found).stream(),
+                                                columns(wanted, fallback.columns(), found).stream()
+                                                        .map(pin -> keepingValues(pin, rules, table)),
                                                 table.binding().pins().rules().stream())
-                                        .toList())));
+                                        .toList(),
+                                table.binding().pins().conditions())));
+    }
+
+    private static ColumnRule keepingValues(ColumnRule pin, Rules rules, TableState table) {
+        return pin.giving(Rules.effect(rules.over(List.of(table)), table.name(), pin.column(), pin.column())
+                .flatMap(ColumnRule::value)
+                .filter(any -> !pin.drop()));
     }
 
     /** Columns that had a place choose first, so that a new one never takes it from them. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,8 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Blueprint;
+import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.ObjectPlan;
 import org.crossdock.engine.plan.Rules;
+import org.crossdock.engine.plan.SchemaEvents;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.SourceState;
@@ -23,6 +26,7 @@ import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Alteration;
 import org.crossdock.spi.target.SchemaEditor;
+import org.crossdock.task.Event;
 import org.crossdock.task.StreamOptions;
 
 /** Gathers the statements of one change to the target's schema, and has them made as the task's policy says. */
@@ -35,8 +39,21 @@ final class Draft implements AutoCloseable {
     private final List<String> copies = new ArrayList<>();
     private Optional<Blueprint> blueprint = Optional.empty();
     private boolean risksRows;
+    private final String statement;
+
+    /** The numbers of the tables whose change an event rule leaves out, and what is therefore not run. */
+    private final Set<Integer> filtered = new HashSet<>();
+
+    private final List<String> passedOver = new ArrayList<>();
+    private boolean stoppedByRule;
 
     Draft(Lane lane) {
+        this(lane, "");
+    }
+
+    /** @param statement the source's own, for the event rules */
+    Draft(Lane lane, String statement) {
+        this.statement = statement;
         this.lane = lane;
         editor = lane.target().openSchemaEditor();
     }
@@ -58,6 +75,16 @@ final class Draft implements AutoCloseable {
                 alteration.empty()));
         if (!statements.isEmpty()) {
             remember(table, formerNames);
+            if (!carries(
+                    table,
+                    SchemaEvents.altered(
+                            table.name(),
+                            alteration.before(),
+                            alteration.after(),
+                            alteration.formerNames(),
+                            statement))) {
+                return;
+            }
             add(found.name(), statements);
             risksRows |= table.mayHoldOthersRows(lane.task())
                     && alteration.formerNames().size()
@@ -68,11 +95,26 @@ final class Draft implements AutoCloseable {
     void rename(TableState table, TableName from, TableName to) {
         if (!from.equals(to)) {
             remember(table, Map.of());
-            add(from, editor.rename(from, to));
+            if (carries(table, SchemaEvents.renamed(table.name(), statement))) {
+                add(from, editor.rename(from, to));
+            }
         }
     }
 
-    void drop(List<TableState> tables) {
+    private boolean carries(TableState table, Event event) {
+        StreamOptions.SchemaPolicy verdict = SchemaEvents.verdict(lane.task(), table.name(), event);
+        stoppedByRule |= verdict == StreamOptions.SchemaPolicy.STOP;
+        if (verdict == StreamOptions.SchemaPolicy.IGNORE) {
+            filtered.add(table.number());
+            event.statements().stream().limit(1).forEach(sql -> passedOver.add("Left out by an event rule: " + sql));
+        }
+        return verdict != StreamOptions.SchemaPolicy.IGNORE;
+    }
+
+    void drop(List<TableState> gone) {
+        List<TableState> tables = gone.stream()
+                .filter(table -> carries(table, SchemaEvents.dropped(table.name(), statement)))
+                .toList();
         unlink(tables);
         Blueprint.describe(
                         lane.target(),
@@ -114,7 +156,8 @@ final class Draft implements AutoCloseable {
     void copyAgain(TableState table, String reason) {
         table.requireOurs();
         copies.add(table.name() + " is copied again, since " + reason + ".");
-        risksRows |= table.mayHoldOthersRows(lane.task());
+        risksRows |= table.mayHoldOthersRows(lane.task())
+                || Drift.of(lane.task(), table.name()).extra();
     }
 
     private void remember(TableState table, Map<String, String> formerNames) {
@@ -135,12 +178,15 @@ final class Draft implements AutoCloseable {
 
     /** Makes the change and stores the next state with these further entries, or else stops the task. */
     void carryOut(String cause, SourceState next, Map<String, String> entries) {
+        if (!filtered.isEmpty() && lane.task().stream().schemaChanges() != StreamOptions.SchemaPolicy.IGNORE) {
+            fallbacks.keySet().retainAll(filtered);
+        }
         PendingChange change = new PendingChange(
                 cause,
                 steps,
                 PendingChange.Status.READY,
                 "",
-                PendingChange.Course.AS_DESIGNED,
+                filtered.isEmpty() ? PendingChange.Course.AS_DESIGNED : PendingChange.Course.PASSED_OVER,
                 !copies.isEmpty(),
                 Entries.between(Optional.of(lane.plan().state()), next).and(entries),
                 List.copyOf(fallbacks.values()));
@@ -152,7 +198,7 @@ final class Draft implements AutoCloseable {
         }
         Edits edits = new Edits(lane.task(), lane.target(), lane.journal());
         if ((!change.steps().isEmpty() || change.copies())
-                && (policy == StreamOptions.SchemaPolicy.STOP || risksRows)) {
+                && (policy == StreamOptions.SchemaPolicy.STOP || risksRows || stoppedByRule)) {
             throw edits.hold(
                     change,
                     Stream.concat(
@@ -160,11 +206,14 @@ final class Draft implements AutoCloseable {
                                     Stream.of(
                                             risksRows
                                                     ? "That could destroy data in the target that the task did not bring."
-                                                    : "The task's stream.schema-changes is stop."))
+                                                    : stoppedByRule
+                                                            ? "An event rule says to stop at it."
+                                                            : "The task's stream.schema-changes is stop."))
                             .collect(joining(" ")));
         }
         edits.complete(change, editor);
         lane.tracker().note(copies);
+        lane.tracker().note(passedOver);
         lane.tracker()
                 .note(steps.stream()
                         .map(step -> (policy == StreamOptions.SchemaPolicy.IGNORE

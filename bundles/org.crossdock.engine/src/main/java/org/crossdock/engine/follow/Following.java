@@ -124,7 +124,7 @@ public final class Following {
                 staying.remove(key);
             }
         });
-        if (!Rules.of(lane.task(), entries).equals(lane.plan().rules())) {
+        if (!Rules.of(lane.task(), lane.plan().id(), entries).equals(lane.plan().rules())) {
             replan();
         }
         return staying;
@@ -161,7 +161,7 @@ public final class Following {
             cancelLateCopy();
             refresh();
         }
-        new Reshaper(lane).apply(new Reshape(ours, reshape.resumeAt(), reshape.cause()));
+        new Reshaper(lane).apply(reshape.with(ours));
         if (ours.stream().allMatch(SchemaChange.Noted.class::isInstance)) {
             refresh();
         } else {
@@ -217,7 +217,7 @@ public final class Following {
         lane = lane.with(lane.plan()
                 .replan(
                         lane.target(),
-                        Rules.of(lane.task(), stored),
+                        Rules.of(lane.task(), lane.plan().id(), stored),
                         lane.entries().read(stored).orElseThrow()));
         lane.noteOmissions(lane.plan().omissions());
     }

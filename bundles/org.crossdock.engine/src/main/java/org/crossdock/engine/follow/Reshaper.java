@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
@@ -67,7 +68,7 @@ final class Reshaper {
                 .map(drop -> tables.get(drop.table()))
                 .toList();
         List<TableState> waiting = new ArrayList<>(state.waiting());
-        try (Draft draft = new Draft(lane)) {
+        try (Draft draft = new Draft(lane, reshape.statement())) {
             draft.drop(dropped);
             alter(
                     of(reshape, SchemaChange.Altered.class).stream()
@@ -169,7 +170,7 @@ final class Reshaper {
                     .ifPresent(found -> draft.alter(
                             earlier.get(change.table()),
                             change.formerNames(),
-                            alteration(change, found, blueprint.design(change.table()), task)));
+                            alteration(change, found, blueprint.designed(change.table()), task)));
         }
     }
 
@@ -181,7 +182,7 @@ final class Reshaper {
                         .toList())));
     }
 
-    private Alteration alteration(SchemaChange.Altered change, Table found, Table design, Task task) {
+    private Alteration alteration(SchemaChange.Altered change, Table found, TablePlan after, Task task) {
         TablePlan before = lane.plan().tables().get(change.table());
         Map<String, String> formerTargets = Rules.targetNames(lane.selection().task(), before.whole());
         Map<String, String> targets = Rules.targetNames(task, change.shape());
@@ -194,10 +195,12 @@ final class Reshaper {
             if (!name.isEmpty() && former != null) {
                 formerNames.put(name, former);
             } else if (!name.isEmpty() && fill != null) {
-                fills.put(name, new Alteration.Fill(column.type(), fill));
+                fills.put(
+                        name, new Alteration.Fill(column.type(), after.values().value(column.name(), fill)));
             }
         }
-        return new Alteration(found, before.design(), design, formerNames, fills, false);
+        Rules.filled(task, change.shape().name()).forEach(name -> formerNames.put(name, name));
+        return new Alteration(found, before.design(), after.design(), formerNames, fills, false);
     }
 
     private void rename(SchemaChange.Renamed change, List<TableState> waiting, Draft draft) {
@@ -223,9 +226,12 @@ final class Reshaper {
         Task before = rules.over(List.of(was));
         Task unpinned = rules.over(List.of());
         List<ColumnRule> pins = new ArrayList<>();
-        formerNames.forEach((name, former) -> {
-            Optional<ColumnRule> rule = before.ruleFor(was.name(), former).map(found -> effect(name, found));
-            Optional<ColumnRule> given = unpinned.ruleFor(now.name(), name).map(found -> effect(name, found));
+        Map<String, String> ruled = new TreeMap<>(formerNames);
+        Stream.concat(Rules.filled(before, was.name()), Rules.filled(unpinned, now.name()))
+                .forEach(name -> ruled.putIfAbsent(name, name));
+        ruled.forEach((name, former) -> {
+            Optional<ColumnRule> rule = Rules.effect(before, was.name(), former, name);
+            Optional<ColumnRule> given = Rules.effect(unpinned, now.name(), name, name);
             if (!rule.equals(given) && (rule.isPresent() || !was.name().equals(now.name()))) {
                 pins.add(rule.orElse(Pins.rule(name, false, Optional.empty(), Optional.empty())));
             }
@@ -233,7 +239,10 @@ final class Reshaper {
         if (was.adopted()) {
             pins.addAll(evasions(now, pins, formerNames, Rules.targetNames(before, was.shape())));
         }
-        return rules.bind(now.counting(new ChangeCounts(0, 0, 0, 1)), now.adopted(), new Pins(target, pins));
+        return rules.bind(
+                now.counting(new ChangeCounts(0, 0, 0, 1)),
+                now.adopted(),
+                new Pins(target, pins, rules.conditionsKept(was, now.name())));
     }
 
     /** After a skipped rename, a column may go under a name that the source now gives another. That one stays where it was, or out. */
@@ -253,10 +262,6 @@ final class Reshaper {
                         Optional.ofNullable(formerNames.get(name)).map(formerTargets::get),
                         Optional.empty()))
                 .toList();
-    }
-
-    private static ColumnRule effect(String column, ColumnRule rule) {
-        return Pins.rule(column, rule.drop(), rule.rename(), rule.type());
     }
 
     /** The table with its foreign keys following a parent that was renamed, or whose columns were. */

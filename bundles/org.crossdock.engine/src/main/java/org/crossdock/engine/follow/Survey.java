@@ -10,6 +10,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.plan.Blueprint;
+import org.crossdock.engine.plan.SchemaEvents;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -17,6 +19,8 @@ import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.spi.source.Subscription;
+import org.crossdock.task.Event;
+import org.crossdock.task.EventKind;
 import org.crossdock.task.StreamOptions;
 
 /**
@@ -45,7 +49,7 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
                     .map(TableSummary::name)
                     .toList();
             if (lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.STOP && !others.isEmpty()) {
-                List<Problem> news = asProblems(others, "stop");
+                List<Problem> news = asProblems(others, "stream.schema-changes is stop");
                 return new Survey(
                         Optional.of(new Arrival(List.of(), Set.of(), lane.log().end(), news)), news, List.of());
             }
@@ -58,9 +62,20 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
 
     private static boolean isWanted(Lane lane, TableName table) {
         return lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.APPLY
+                        && !needsIgnoredCreation(lane, table)
                 || lane.plan().rules().additions().containsKey(table)
                 || lane.plan().state().waiting().stream()
                         .anyMatch(waiting -> waiting.name().equals(table));
+    }
+
+    private static boolean needsIgnoredCreation(Lane lane, TableName table) {
+        return SchemaEvents.verdict(lane.task(), table, Event.of(EventKind.CREATE_TABLE, table))
+                        == StreamOptions.SchemaPolicy.IGNORE
+                && Blueprint.describe(
+                                lane.target(),
+                                lane.plan().source(),
+                                List.of(lane.task().route(table)))
+                        .isEmpty();
     }
 
     /** Empty if the tables changed meanwhile. Shapes that are the same before and after a position are those at it. */
@@ -115,20 +130,27 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
                         "It was added, but this run has read a file that excludes it.",
                         "Start the run again with the changed file."))
                 .toList();
-        List<Problem> unfollowed = Stream.of(obstacles, asProblems(ignored, "ignore"), excluded)
+        List<Problem> unfollowed = Stream.of(
+                        obstacles,
+                        asProblems(
+                                ignored,
+                                lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.APPLY
+                                        ? "an event rule leaves its creation out"
+                                        : "stream.schema-changes is ignore"),
+                        excluded)
                 .flatMap(List::stream)
                 .toList();
         lane.progress().leavesOut(unfollowed);
         lane.journal().write(lane.entries().unfollowed(unfollowed));
     }
 
-    private static List<Problem> asProblems(List<TableName> newTables, String policy) {
+    private static List<Problem> asProblems(List<TableName> newTables, String reason) {
         return newTables.stream()
                 .map(
                         table -> new Problem(
                                 Problem.Code.SCHEMA_CHANGE,
                                 table.toString(),
-                                "The table is new to the task, and stream.schema-changes is " + policy + ".",
+                                "The table is new to the task, and " + reason + ".",
                                 "Add it with add-table or in the workbench, or exclude it, and run the task again if it has stopped."))
                 .toList();
     }

@@ -50,7 +50,8 @@ public record Lane(
     public static Lane of(
             Task task, SourcePlan plan, Target target, Lease lease, Tracker tracker, Pace pace, Halt halt) {
         Journal journal = new Journal(target.state(task.name()), lease, Entries.of(plan.state()));
-        return new Lane(task, plan, target, journal, new SourceTracker(plan.state()), tracker, pace, halt);
+        return new Lane(
+                task.forSource(plan.id()), plan, target, journal, new SourceTracker(plan.state()), tracker, pace, halt);
     }
 
     public ChangeLog log() {
@@ -180,18 +181,19 @@ public record Lane(
             // Both sides give ids, and one that was moved to the other's place would give the same.
             return;
         }
-        Map<TableName, TableMapping> mappings = plan.tables().stream()
-                .collect(Collectors.toMap(table -> table.whole().name(), TablePlan::mapping));
+        Map<TableName, TablePlan> tables = plan.tables().stream()
+                .collect(Collectors.toMap(table -> table.whole().name(), table -> table));
         List<Counter> counters =
                 new ArrayList<>(plan.objects().counters(plan.source().catalog()));
         for (Counter counter : plan.source().catalog().counters(plan.wholeTables())) {
-            TableMapping mapping = requireNonNull(mappings.get(counter.table()));
+            TablePlan table = requireNonNull(tables.get(counter.table()));
+            TableMapping mapping = table.mapping();
             int place = mapping.source().places(List.of(counter.column()))[0];
             if (place >= 0) {
                 counters.add(new Counter(
                         mapping.target().name(),
                         mapping.target().stored().get(place).name(),
-                        counter.next()));
+                        table.values().counter(place, counter.next())));
             }
         }
         if (!counters.isEmpty()) {

@@ -78,7 +78,7 @@ final class Unechoed implements ChangeFeed, ChangeSink {
         List<SchemaChange> others = reshape.changes().stream()
                 .filter(change -> change.table() != marks)
                 .toList();
-        requireNonNull(sink).reshape(new Reshape(others, reshape.resumeAt(), reshape.cause()));
+        requireNonNull(sink).reshape(reshape.with(others));
     }
 
     @Override

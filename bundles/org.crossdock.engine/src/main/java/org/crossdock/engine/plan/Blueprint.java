@@ -29,7 +29,8 @@ public final class Blueprint {
     private final Source source;
     private final List<TableState> states;
     private final List<Problem> problems;
-    private final List<Table> narrowed;
+    private final Map<TableName, Table> selected;
+    private final List<ColumnValues> values;
     private final List<Table> designs;
     private final Map<TableName, Table> found;
     private final ObjectPlanner objects;
@@ -63,7 +64,8 @@ public final class Blueprint {
                 .filter(TableState::adopted)
                 .map(TableState::name)
                 .collect(Collectors.toSet());
-        Reshaping reshaping = new Reshaping(task, target.designer(), Table.byName(wholes), adopted, problems);
+        selected = Table.byName(wholes);
+        Reshaping reshaping = new Reshaping(task, target.designer(), selected, adopted, problems);
         objects = new ObjectPlanner(
                 task,
                 target,
@@ -76,13 +78,15 @@ public final class Blueprint {
                                 .objects(source.catalog().namespaces().stream()
                                         .filter(task.tables()::reaches)
                                         .toList()));
-        narrowed = wholes.stream().map(reshaping::narrowed).toList();
+        values = wholes.stream()
+                .map(whole -> ColumnValues.of(task, reshaping.narrowed(whole), problems))
+                .toList();
         List<Table> designed = target.designer()
                 .design(IntStream.range(0, wholes.size())
-                        .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), narrowed.get(i))))
+                        .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), values.get(i))))
                         .toList());
         designs = IntStream.range(0, wholes.size())
-                .mapToObj(i -> reshaping.retyped(narrowed.get(i), designed.get(i)))
+                .mapToObj(i -> reshaping.retyped(values.get(i).widened(), designed.get(i)))
                 .toList();
     }
 
@@ -120,15 +124,26 @@ public final class Blueprint {
 
     private TablePlan plan(int table, Table receiver) {
         TableState state = states.get(table);
-        Table from = narrowed.get(table);
+        Table read = values.get(table).table();
+        Table from = values.get(table).into(receiver, problems);
         return new TablePlan(
                 state.source(),
                 state.shape(),
-                state.shape().places(from.stored().stream().map(Column::name).toList()),
-                new CopyChecks(task, source, target.designer()).scan(from),
+                state.shape().places(read.stored().stream().map(Column::name).toList()),
+                new CopyChecks(task, source, target.designer()).scan(read),
                 new TableMapping(from, receiver, state.adopted()),
                 design(table),
-                new ValueGuard(new TableMapping(objects.relocated(from), receiver, state.adopted()), problems));
+                new ValueGuard(new TableMapping(objects.relocated(from), receiver, state.adopted()), problems),
+                new ValueMap(values.get(table), from),
+                new ChangeFilter(task, source, state.shape(), drift(state.shape()), problems));
+    }
+
+    private Drift drift(Table table) {
+        return task.mode().streams()
+                        && !task.rules().events().isEmpty()
+                        && source.changeLog().omitsCascades()
+                ? Drift.withCascades(task, table, selected)
+                : Drift.of(task, table.name());
     }
 
     /** For a task that has made its tables. Call it once. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
@@ -97,6 +98,7 @@ public final class Cascades {
         Map<TableName, Table> selected =
                 Table.byName(tables.stream().map(TablePlan::whole).toList());
         List<Problem> problems = new ArrayList<>();
+        RuledKeys ruled = new RuledKeys(task, selected);
         for (TablePlan table : tables) {
             for (ForeignKey key : table.whole().foreignKeys().stream()
                     .filter(ForeignKey::acts)
@@ -116,15 +118,32 @@ public final class Cascades {
                             subject,
                             cause + "and its parent " + key.parent() + " has no key.",
                             "Give the parent a primary key, or use mode full."));
+                } else if (ruled.mayLackParents(table.whole().name(), key)
+                        || ruled.movesChildren(table.whole().name(), key)) {
+                    problems.add(
+                            new Problem(
+                                    Problem.Code.SCHEMA,
+                                    subject,
+                                    cause + "and under the row filters the target could not repeat them.",
+                                    "Filter the parent only as the child is filtered, on columns of the key, and the child on no column that an action sets; or use mode full."));
                 } else if (table.mapping().target().foreignKeys().stream()
                         .noneMatch(twin -> twin.parent().equals(task.route(key.parent()))
                                 && sameActions(key, twin)
                                 && twin.columns()
-                                        .equals(key.columns().stream()
-                                                .map(column -> task.ruleFor(
-                                                                table.whole().name(), column)
-                                                        .flatMap(ColumnRule::rename)
-                                                        .orElse(column))
+                                        .equals(Stream.concat(
+                                                        key.columns().stream()
+                                                                .map(column -> task.ruleFor(
+                                                                                table.whole()
+                                                                                        .name(),
+                                                                                column)
+                                                                        .flatMap(ColumnRule::rename)
+                                                                        .orElse(column)),
+                                                        twin.columns().stream()
+                                                                .filter(column -> Rules.filled(
+                                                                                task,
+                                                                                table.whole()
+                                                                                        .name())
+                                                                        .anyMatch(column::equals)))
                                                 .toList()))) {
                     problems.add(
                             new Problem(

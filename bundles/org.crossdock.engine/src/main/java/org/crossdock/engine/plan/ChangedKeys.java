@@ -7,12 +7,14 @@ import java.util.function.Consumer;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.source.Change;
 
-/** Names the rows that changes touch, by their keys. */
+/** Names the rows that changes touch, by their mapped keys. */
 public final class ChangedKeys {
     private final Cascades cascades;
     private final List<int[]> keyPlaces;
+    private final List<TablePlan> tables;
 
     public ChangedKeys(List<TablePlan> tables) {
+        this.tables = tables;
         cascades = new Cascades(tables);
         keyPlaces = tables.stream()
                 .map(table -> table.whole().places(table.whole().key()))
@@ -27,15 +29,17 @@ public final class ChangedKeys {
             descendants.forEach(unnamed);
         }
         int[] places = keyPlaces.get(table);
+        Consumer<byte[]> keyOf =
+                row -> tables.get(table).values().key(Rows.project(row, places)).ifPresent(keys);
         if (places.length == 0 || change instanceof Change.Truncate) {
             unnamed.accept(table);
         } else if (change instanceof Change.Insert insert) {
-            keys.accept(Rows.project(insert.row(), places));
+            keyOf.accept(insert.row());
         } else if (change instanceof Change.Update update) {
-            keys.accept(Rows.project(update.before(), places));
-            keys.accept(Rows.project(Rows.overlay(update.before(), update.after()), places));
+            keyOf.accept(update.before());
+            keyOf.accept(Rows.overlay(update.before(), update.after()));
         } else if (change instanceof Change.Delete delete) {
-            keys.accept(Rows.project(delete.before(), places));
+            keyOf.accept(delete.before());
         }
     }
 }

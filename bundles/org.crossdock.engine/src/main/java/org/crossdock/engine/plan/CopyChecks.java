@@ -6,12 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.Source;
@@ -31,7 +33,32 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
 
     public Scan scan(Table table) {
         Optional<CopyOptions.ScanRule> rule = task.copy().ruleFor(table.name());
-        return new Scan(table, rule.flatMap(CopyOptions.ScanRule::where), rule.flatMap(CopyOptions.ScanRule::column));
+        return new Scan(table, where(task, table.name()), rule.flatMap(CopyOptions.ScanRule::column));
+    }
+
+    /** What the rows that are copied meet. */
+    static Optional<String> where(Task task, TableName table) {
+        return all(conditions(task, table));
+    }
+
+    private static Stream<String> conditions(Task task, TableName table) {
+        return Stream.concat(
+                task.rules().conditionsFor(table).stream(),
+                task.copy().ruleFor(table).flatMap(CopyOptions.ScanRule::where).stream());
+    }
+
+    static Optional<String> all(Stream<String> conditions) {
+        return conditions.reduce((one, other) -> "(" + one + ") AND (" + other + ")");
+    }
+
+    /** Each condition is checked alone, since the parentheses around it could make up for its own. */
+    public List<Problem> checkScan(Table table) {
+        return Stream.concat(
+                        Stream.of(new Scan(table, Optional.empty(), scan(table).column())),
+                        conditions(task, table.name())
+                                .map(where -> new Scan(table, Optional.of(where), Optional.empty())))
+                .flatMap(scan -> source.checkScan(scan).stream())
+                .toList();
     }
 
     /** The state of a table that is new to the task, given what the target has under its name. */
@@ -89,7 +116,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
         CopyOptions options = task.copy();
         String target = table.mapping().target().name().toString();
         boolean keyless = table.whole().key().isEmpty();
-        List<Problem> problems = new ArrayList<>(source.checkScan(table.scan()));
+        List<Problem> problems = new ArrayList<>(checkScan(table.scan().table()));
         if (!exists && options.content() == CopyOptions.Content.DATA) {
             problems.add(new Problem(
                     Problem.Code.SCHEMA,

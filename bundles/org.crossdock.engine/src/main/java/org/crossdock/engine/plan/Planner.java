@@ -35,6 +35,7 @@ import org.crossdock.spi.source.Subscription;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.ColumnRule;
+import org.crossdock.task.CopyOptions;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TablePattern;
@@ -46,7 +47,7 @@ public final class Planner {
 
     private final Task task;
     private final Map<String, String> entries;
-    private final Rules rules;
+
     private final Target target;
     private final TableDesigner designer;
     private final List<Problem> problems = new ArrayList<>();
@@ -54,13 +55,16 @@ public final class Planner {
     private final Map<SchemaObject.Id, SchemaObject> claimedObjects = new HashMap<>();
     private final List<TablePattern> unmatched;
 
-    private Planner(Rules rules, Target target, Map<String, String> entries) {
+    private Planner(Task task, Target target, Map<String, String> entries) {
         this.entries = entries;
-        this.rules = rules;
+
         this.target = target;
-        task = rules.file();
+        this.task = task;
         designer = target.designer();
-        unmatched = new ArrayList<>(task.tables().include());
+        unmatched = task.sources().stream()
+                .flatMap(source -> task.forSource(source.id()).tables().include().stream())
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     public static Plan plan(
@@ -69,7 +73,7 @@ public final class Planner {
         if (objection.isPresent()) {
             return new Plan(List.of(), List.of(objection.get()));
         }
-        Planner planner = new Planner(Rules.of(task, stored), target, stored);
+        Planner planner = new Planner(task, target, stored);
         for (String id : Entries.sourceIds(stored)) {
             if (task.sources().stream().noneMatch(source -> source.id().equals(id))) {
                 planner.mismatch("The task began with a source \"" + id + "\", which it no longer has.");
@@ -79,7 +83,8 @@ public final class Planner {
                 .flatMap(spec -> planner.plan(spec, sources, new Entries(spec.id()).read(stored)).stream())
                 .toList();
         // Under a stream, what a pattern or a rule once named may since have been dropped.
-        if (plans.size() == task.sources().size()
+        if (!task.allowsUnmatched()
+                && plans.size() == task.sources().size()
                 && !(task.mode().streams()
                         && plans.stream().allMatch(plan -> plan.stored().isPresent()))) {
             planner.requireRulesUsed(plans);
@@ -100,7 +105,8 @@ public final class Planner {
     private Optional<SourcePlan> plan(
             SourceSpec spec, Function<ServerSpec, Source> sources, Optional<SourceState> stored) {
         Source source = sources.apply(spec.server());
-        Task ruled = rules.over(stored.map(SourceState::all).orElse(List.of()));
+        Task ruled = Rules.of(task, spec.id(), entries)
+                .over(stored.map(SourceState::all).orElse(List.of()));
         Selection selection = new Selection(ruled, source, designer.engine());
         List<TableSummary> candidates = selection.candidates();
         List<TableSummary> selected = selection.among(candidates);
@@ -115,7 +121,7 @@ public final class Planner {
                     Problem.Code.BAD_TASK,
                     spec.server().address().toString(),
                     "No table that this user can see is selected by "
-                            + task.tables().include().stream()
+                            + ruled.tables().include().stream()
                                     .map(TablePattern::toString)
                                     .collect(joining(", ")) + ".",
                     "Write the patterns as NAMESPACE.TABLE, with one of these namespaces: "
@@ -143,6 +149,7 @@ public final class Planner {
             SourceState state,
             Optional<SourceState> stored,
             Map<TableName, Table> found) {
+        Rules rules = Rules.of(task, spec.id(), entries);
         Task ruled = rules.over(state.all());
         CopyChecks checks = new CopyChecks(ruled, source, designer);
         Blueprint blueprint = new Blueprint(ruled, target, source, state.tables(), found, problems);
@@ -181,6 +188,7 @@ public final class Planner {
                     .filter(start -> problems.isEmpty() && copying)
                     .ifPresent(start -> problems.addAll(source.changeLog().checkStart(subscription, start)));
             problems.addAll(Cascades.check(ruled, source, tables));
+            problems.addAll(RuleChecks.checkStream(source, tables));
         }
         return new SourcePlan(source, replica, rules, state, stored, tables, objects, omissions);
     }
@@ -305,6 +313,7 @@ public final class Planner {
                 source.identity().instance().equals(target.identity().instance());
         List<Problem> problems = new ArrayList<>();
         for (TableName table : tables) {
+            task.rules().conflict(table).ifPresent(problems::add);
             TableName to = task.route(table);
             if (sameDatabase && task.tables().selects(to)) {
                 return List.of(new Problem(
@@ -325,7 +334,7 @@ public final class Planner {
         return problems;
     }
 
-    /** A mistyped pattern would leave a table behind, and a mistyped rule let through a column that it was meant to drop. */
+    /** A mistyped pattern would leave a table behind. */
     private void requireRulesUsed(List<SourcePlan> plans) {
         List<Table> tables =
                 plans.stream().flatMap(plan -> plan.wholeTables().stream()).toList();
@@ -334,14 +343,14 @@ public final class Planner {
                 "Pattern " + pattern,
                 "No table that this user can see matches it.",
                 "Correct it, or remove it from tables.include.")));
-        task.copy().tables().stream()
-                .filter(rule -> tables.stream().noneMatch(table -> rule.table().matches(table.name())))
-                .forEach(rule -> problems.add(new Problem(
-                        Problem.Code.BAD_TASK,
-                        "Pattern " + rule.table(),
-                        "No selected table matches this rule of copy.tables.",
-                        "Correct the rule, or remove it.")));
-        problems.addAll(checkUsed(task.columns(), tables));
+        problems.addAll(RuleChecks.checkUsed(task.rules(), task.copy().tables(), tables));
+        for (int i = 0; i < plans.size(); i++) {
+            SourceSpec source = task.sources().get(i);
+            problems.addAll(RuleChecks.checkUsed(
+                    source.rules(),
+                    source.copy().map(CopyOptions::tables).orElse(List.of()),
+                    plans.get(i).wholeTables()));
+        }
     }
 
     public static List<Problem> checkUsed(List<ColumnRule> rules, List<Table> tables) {

@@ -63,13 +63,18 @@ final class Reshaping {
     }
 
     /** The narrowed table under the names that it will have in the target. */
-    Table renamed(Table whole, Table narrowed) {
+    Table renamed(Table whole, ColumnValues values) {
         TableName name = whole.name();
         List<String> omissions = new ArrayList<>(whole.omissions());
         if (whole.engine().equals(designer.engine()) && !adopted.contains(name)) {
-            changedColumns(whole).forEach(column -> requireUnmentioned(whole, column));
+            Stream.concat(
+                            changedColumns(whole),
+                            values.rules().keySet().stream()
+                                    .filter(column -> whole.column(column).isPresent()))
+                    .distinct()
+                    .forEach(column -> requireUnmentioned(whole, column));
         }
-        List<Column> columns = narrowed.columns().stream()
+        List<Column> columns = values.widened().columns().stream()
                 .map(column -> new Column(
                         rename(name, column.name()),
                         column.type(),
@@ -96,25 +101,8 @@ final class Reshaping {
                 indexes.add(index);
             }
         }
-        List<ForeignKey> keys = new ArrayList<>();
-        for (ForeignKey key : whole.foreignKeys()) {
-            if (!selected.containsKey(key.parent())) {
-                omissions.add("foreign key " + key.name() + ", whose parent " + key.parent() + " is not in the task");
-            } else if (key.columns().stream().anyMatch(column -> dropped(name, column))
-                    || key.parentColumns().stream().anyMatch(column -> dropped(key.parent(), column))) {
-                omissions.add("foreign key " + key.name() + ", which is on a dropped column");
-            } else {
-                keys.add(new ForeignKey(
-                        key.name(),
-                        rename(name, key.columns()),
-                        task.route(key.parent()),
-                        rename(key.parent(), key.parentColumns()),
-                        key.onUpdate(),
-                        key.onDelete(),
-                        key.extras()));
-            }
-        }
-        return new Table(
+        List<ForeignKey> keys = foreignKeys(whole, omissions);
+        Table renamed = new Table(
                 task.route(name),
                 whole.engine(),
                 columns,
@@ -125,6 +113,39 @@ final class Reshaping {
                 whole.options(),
                 whole.comment(),
                 omissions);
+        return ColumnValues.keyedBy(renamed, values.keyFills());
+    }
+
+    private List<ForeignKey> foreignKeys(Table whole, List<String> omissions) {
+        TableName name = whole.name();
+        List<ForeignKey> keys = new ArrayList<>();
+        RuledKeys ruled = new RuledKeys(task, selected);
+        for (ForeignKey key : whole.foreignKeys()) {
+            if (!selected.containsKey(key.parent())) {
+                omissions.add("foreign key " + key.name() + ", whose parent " + key.parent() + " is not in the task");
+            } else if (key.columns().stream().anyMatch(column -> dropped(name, column))
+                    || key.parentColumns().stream().anyMatch(column -> dropped(key.parent(), column))) {
+                omissions.add("foreign key " + key.name() + ", which is on a dropped column");
+            } else if (ruled.obstacle(name, key).isPresent()) {
+                omissions.add("foreign key " + key.name() + ", "
+                        + ruled.obstacle(name, key).orElseThrow());
+            } else {
+                ruled.objection(name, key)
+                        .filter(any -> !adopted.contains(name))
+                        .ifPresent(problems::add);
+                keys.add(new ForeignKey(
+                        key.name(),
+                        Stream.concat(rename(name, key.columns()).stream(), ruled.added(key).stream())
+                                .toList(),
+                        task.route(key.parent()),
+                        Stream.concat(rename(key.parent(), key.parentColumns()).stream(), ruled.added(key).stream())
+                                .toList(),
+                        key.onUpdate(),
+                        key.onDelete(),
+                        key.extras()));
+            }
+        }
+        return keys;
     }
 
     /** A check on a column that a rule changes has no formula that is sure to hold. */
@@ -154,6 +175,7 @@ final class Reshaping {
         Table table = selected.get(name);
         return table != null
                 && !adopted.contains(name)
+                && Rules.filled(task, name).findAny().isEmpty()
                 && table.columns().stream()
                         .allMatch(column -> task.ruleFor(name, column.name()).isEmpty());
     }
@@ -219,7 +241,7 @@ final class Reshaping {
                 .ifPresent(sql -> problems.add(new Problem(
                         Problem.Code.BAD_TASK,
                         table.name() + ", column " + column,
-                        "A rule renames or drops this column, which the table needs in: " + sql + ".",
+                        "A rule renames, drops or maps this column, which the table needs in: " + sql + ".",
                         "Remove the rule, and change the column on the target after the migration.")));
     }
 

@@ -1,5 +1,7 @@
 package org.crossdock.engine.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,54 +10,70 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.Request;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Route;
+import org.crossdock.task.RowRule;
+import org.crossdock.task.RuleSet;
 import org.crossdock.task.TableFilter;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
+import org.crossdock.task.ValueRule;
 
-/** A task's file together with what its state adds: the tables that were added later, and each table's pins. */
+/** A task's file as it holds for one source, together with what its state adds: the tables that were added later, and each table's pins. */
 public record Rules(Task file, Map<TableName, Pins> additions) {
 
-    public static Rules of(Task file, Map<String, String> stored) {
+    public static Rules of(Task file, String sourceId, Map<String, String> stored) {
         Map<TableName, Pins> additions = new HashMap<>();
         for (Request request : Request.readAll(stored).values()) {
-            if (request instanceof Request.Add add) {
+            if (request instanceof Request.Add add && add.sourceId().equals(sourceId)) {
                 additions.put(add.table(), add.pins());
             }
         }
-        return new Rules(file, additions);
+        return new Rules(file.forSource(sourceId), additions);
     }
 
     /** The task as it holds for these tables, and for those that may come. */
     public Task over(List<TableState> tables) {
         List<TablePattern> include = new ArrayList<>(file.tables().include());
+        List<TablePattern> within = new ArrayList<>(file.tables().within());
+        List<RowRule> rows = new ArrayList<>(file.rules().rows());
         List<Route> routes = new ArrayList<>();
         // No pin lets a column through that the file says to drop.
         List<ColumnRule> columns = file.columns().stream()
                 .filter(rule -> rule.drop() && isFirst(rule))
                 .collect(Collectors.toCollection(ArrayList::new));
         BiConsumer<TableName, Pins> pin = (table, pins) -> {
-            pins.target().ifPresent(target -> routes.add(new Route(TablePattern.of(table), TablePattern.of(target))));
-            pins.rules()
-                    .forEach(rule -> columns.add(new ColumnRule(
-                            TablePattern.of(table), rule.column(), rule.drop(), rule.rename(), rule.type())));
+            pins.target()
+                    .ifPresent(target -> routes.add(new Route(TablePattern.of(table), TablePattern.of(target), true)));
+            pins.rules().forEach(rule -> columns.add(rule.on(TablePattern.of(table))));
+            pins.conditions().forEach(where -> rows.add(new RowRule(TablePattern.of(table), where)));
         };
         tables.forEach(table -> pin.accept(table.name(), table.binding().pins()));
         additions.forEach((table, pins) -> {
             pin.accept(table, pins);
             include.add(TablePattern.of(table));
+            if (!within.isEmpty()) {
+                within.add(TablePattern.of(table));
+            }
         });
         routes.addAll(file.routes());
         columns.addAll(file.columns());
-        return file.withRules(new TableFilter(include, file.tables().exclude()), routes, columns);
+        return file.withRules(new RuleSet(
+                new TableFilter(include, within, file.tables().exclude()),
+                routes,
+                columns,
+                rows,
+                file.rules().events()));
     }
 
     /** Whether no rule before it in the file could go first. */
@@ -80,10 +98,56 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
         return targetNames(task, table).entrySet().stream()
                         .filter(column -> !column.getKey().equals(column.getValue()))
                         .toList()
-                + scan.flatMap(CopyOptions.ScanRule::where)
-                        .map(" where "::concat)
-                        .orElse("")
+                + ColumnValues.of(task, table, new ArrayList<>()).rules().entrySet().stream()
+                        .map(rule -> " " + rule)
+                        .collect(joining())
+                + CopyChecks.where(task, table.name()).map(" where "::concat).orElse("")
                 + scan.flatMap(CopyOptions.ScanRule::column).map(" by "::concat).orElse("");
+    }
+
+    /** Whether the target gets all of a table's rows and changes, with their values as they are. */
+    public static boolean isWhole(Task task, Table table) {
+        return ColumnValues.of(task, table, new ArrayList<>()).rules().isEmpty()
+                && task.rules().conditionsFor(table.name()).isEmpty()
+                && Drift.of(task, table.name()).equals(Drift.NONE);
+    }
+
+    /** The columns that rules add to a table. */
+    public static Stream<String> filled(Task task, TableName table) {
+        return task.columns().stream()
+                .map(ColumnRule::column)
+                .distinct()
+                .filter(column ->
+                        task.ruleFor(table, column).filter(ColumnRule::adds).isPresent());
+    }
+
+    /** What the rule for a column does, as a pin for a column of the given name. */
+    public static Optional<ColumnRule> effect(Task task, TableName table, String column, String name) {
+        return task.ruleFor(table, column).map(rule -> {
+            ColumnRule pin = Pins.rule(name, rule.drop(), rule.rename(), rule.type());
+            try {
+                return pin.giving(rule.valueFor(table).map(ValueRule.class::cast));
+            } catch (CrossdockException misfit) {
+                // So it differs from every rule that a table in the task can have had.
+                return pin.giving(rule.value());
+            }
+        });
+    }
+
+    /** The conditions that a table must keep as it is renamed. Fails if its new name has any other. */
+    public List<String> conditionsKept(TableState was, TableName name) {
+        List<String> had = over(List.of(was)).rules().conditionsFor(was.name());
+        Task unpinned = over(List.of());
+        List<String> given = unpinned.rules().conditionsFor(name);
+        if (!had.containsAll(given) && unpinned.tables().selects(name)) {
+            throw new Problem(
+                            Problem.Code.BAD_TASK,
+                            was.name().toString(),
+                            "It was renamed to " + name + ", which has another row filter.",
+                            "Exclude both names for one run, empty the target table, and include the new name again.")
+                    .exception();
+        }
+        return had.equals(given) ? List.of() : had;
     }
 
     /** The name in the target of each column; empty for one that is dropped. */

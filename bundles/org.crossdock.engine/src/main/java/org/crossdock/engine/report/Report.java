@@ -19,9 +19,11 @@ import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
+import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.Verified;
 import org.crossdock.engine.track.Tracker;
@@ -206,7 +208,7 @@ public final class Report {
                     .flatMap(source -> source.tables().stream())
                     .toList();
             design(
-                    tables,
+                    Entries.readAll(stored),
                     target.catalog()
                             .describe(
                                     tables.stream().map(TableState::target).toList(),
@@ -216,9 +218,7 @@ public final class Report {
         }
         Plan plan = Planner.plan(task, target, server -> servers.source(task, server), stored);
         design(
-                plan.sources().stream()
-                        .flatMap(source -> source.state().tables().stream())
-                        .toList(),
+                plan.sources().stream().map(SourcePlan::state).toList(),
                 plan.sources().stream()
                         .flatMap(source -> source.tables().stream())
                         .map(table -> table.mapping().target())
@@ -232,18 +232,21 @@ public final class Report {
         }
     }
 
-    private void design(List<TableState> tables, List<Table> targets, List<String> omissions) {
-        Task ruled = Rules.of(task, stored).over(tables);
+    private void design(List<SourceState> sources, List<Table> targets, List<String> omissions) {
+
         Map<TableName, Table> byName = Table.byName(targets);
         List<List<Object>> conversions = new ArrayList<>();
-        for (TableState table : tables) {
-            Map<String, String> names = Rules.targetNames(ruled, table.shape());
-            for (Column column : table.shape().columns()) {
-                Optional<Column> twin = Optional.ofNullable(byName.get(table.target()))
-                        .flatMap(found -> found.column(requireNonNull(names.get(column.name()))));
-                String to = twin.map(Report::definition).orElse("Left out");
-                if (!to.equals(definition(column))) {
-                    conversions.add(List.of(table.name(), definition(column), to));
+        for (SourceState source : sources) {
+            Task ruled = Rules.of(task, source.id(), stored).over(source.tables());
+            for (TableState table : source.tables()) {
+                Map<String, String> names = Rules.targetNames(ruled, table.shape());
+                for (Column column : table.shape().columns()) {
+                    Optional<Column> twin = Optional.ofNullable(byName.get(table.target()))
+                            .flatMap(found -> found.column(requireNonNull(names.get(column.name()))));
+                    String to = twin.map(Report::definition).orElse("Left out");
+                    if (!to.equals(definition(column))) {
+                        conversions.add(List.of(table.name(), definition(column), to));
+                    }
                 }
             }
         }

@@ -97,7 +97,7 @@ final class Rehearsing implements Rehearsal {
         Pace pace = new Pace(task.copy().limits());
         AtomicInteger names = new AtomicInteger();
         List<Sampler> samplers = sources.stream()
-                .map(source -> new Sampler(task, source, target, pace, halt, names))
+                .map(source -> new Sampler(task.forSource(source.id()), source, target, pace, halt, names))
                 .toList();
         List<Extrapolation> results = samplers.stream().map(Extrapolation::new).toList();
         Instant connecting = Instant.now();

@@ -1,5 +1,6 @@
 package org.crossdock.engine.run;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.crossdock.engine.OpenChange;
@@ -18,6 +19,7 @@ import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 
 /** Stores in the target what a user asks of a task that has begun. */
@@ -58,31 +60,44 @@ record Steering(Task task, Servers servers) {
                     "Only a task that streams, and has begun, can take in a table.",
                     "Name it in tables.include of a task that has not been run.");
         }
-        if (sources.stream()
-                .flatMap(state -> state.all().stream())
-                .anyMatch(stored -> stored.name().equals(table))) {
+        List<SourceSpec> lacking = task.sources().stream()
+                .filter(source -> sources.stream()
+                        .filter(state -> state.id().equals(source.id()))
+                        .flatMap(state -> state.all().stream())
+                        .noneMatch(stored -> stored.name().equals(table)))
+                .toList();
+        List<String> having = lacking.stream()
+                .filter(source -> !servers.source(task, source.server())
+                        .catalog()
+                        .describe(List.of(table), target.designer().engine())
+                        .isEmpty())
+                .map(SourceSpec::id)
+                .toList();
+        if (having.isEmpty() && lacking.size() < task.sources().size()) {
             throw refusal(
                     table,
                     "Task " + task.name() + " has this table already.",
                     "Use copy-again to have it copied anew.");
         }
-        task.tables().excludedBy(table).ifPresent(pattern -> {
-            throw refusal(
-                    table,
-                    "The pattern " + pattern + " of tables.exclude leaves it out.",
-                    "Change tables.exclude, and start the task's run again.");
-        });
-        if (task.sources().stream()
-                .allMatch(source -> servers.source(task, source.server())
-                        .catalog()
-                        .describe(List.of(table), target.designer().engine())
-                        .isEmpty())) {
+        if (having.isEmpty()) {
             throw refusal(
                     table,
                     "No source has such a table that its user can see.",
                     "Write it as NAMESPACE.TABLE, with its own upper and lower case.");
         }
-        new Request.Add(table, Pins.of(task, table)).post(store);
+        List<Request> requests = new ArrayList<>();
+        for (String id : having) {
+            Task own = task.forSource(id);
+            own.tables().excludedBy(table).ifPresent(pattern -> {
+                throw refusal(
+                        table,
+                        "The pattern " + pattern + " of tables.exclude leaves it out.",
+                        "Change tables.exclude, and start the task's run again.");
+            });
+            CrossdockException.throwIfAny(own.rules().conflict(table).stream().toList());
+            requests.add(new Request.Add(id, table, Pins.of(own, table)));
+        }
+        requests.forEach(request -> request.post(store));
     }
 
     void decide(OpenChange change, OpenChange.Decision decision) {

@@ -6,23 +6,27 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
+import org.crossdock.task.ValueRule;
 
 /**
- * A route and column rules for one table, which go before those of the task's file.
+ * A route, column rules and row filters for one table, which go before those of the task's file.
  *
- * @param rules the first for a column decides; their patterns do not count
+ * @param rules the first for a column decides; their patterns do not count, and their values are fixed
  */
-public record Pins(Optional<TableName> target, List<ColumnRule> rules) {
-    public static final Pins NONE = new Pins(Optional.empty(), List.of());
+public record Pins(Optional<TableName> target, List<ColumnRule> rules, List<String> conditions) {
+    public static final Pins NONE = new Pins(Optional.empty(), List.of(), List.of());
+
     private static final TablePattern ANY = TablePattern.parse("*.*");
 
-    /** What the task says of a table. */
+    /** What the task of its source says of a table. */
     public static Pins of(Task task, TableName table) {
         return new Pins(
                 Optional.of(task.route(table)),
                 task.columns().stream()
                         .filter(rule -> rule.table().matches(table))
-                        .toList());
+                        .map(rule -> rule.giving(rule.valueFor(table).map(ValueRule.class::cast)))
+                        .toList(),
+                task.rules().conditionsFor(table));
     }
 
     public static ColumnRule rule(String column, boolean drop, Optional<String> rename, Optional<String> type) {
@@ -31,13 +35,24 @@ public record Pins(Optional<TableName> target, List<ColumnRule> rules) {
 
     void write(Fields out) {
         out.withList("target", target.stream().toList(), (item, table) -> item.with("table", table))
-                .withList(
-                        "rules",
-                        rules,
-                        (item, rule) -> item.with("column", rule.column())
-                                .with("drop", rule.drop())
-                                .with("rename", rule.rename())
-                                .with("type", rule.type()));
+                .withList("rules", rules, (item, rule) -> {
+                    item.with("column", rule.column())
+                            .with("drop", rule.drop())
+                            .with("rename", rule.rename())
+                            .with("type", rule.type());
+                    rule.value().ifPresent(value -> write(value, item));
+                })
+                .withTexts("conditions", conditions);
+    }
+
+    private static void write(ValueRule value, Fields out) {
+        if (value instanceof ValueRule.Affix affix) {
+            out.with("prefix", affix.prefix()).with("suffix", affix.suffix());
+        } else if (value instanceof ValueRule.Constant fill) {
+            out.with("fill", fill.text()).with("key", fill.key());
+        } else {
+            out.with("bits", ((ValueRule.HighBits) value).bits());
+        }
     }
 
     static Pins read(Fields in) {
@@ -45,6 +60,15 @@ public record Pins(Optional<TableName> target, List<ColumnRule> rules) {
                 in.list("target", item -> item.table("table")).stream().findAny(),
                 in.list(
                         "rules",
-                        item -> rule(item.text("column"), item.flag("drop"), item.find("rename"), item.find("type"))));
+                        item -> rule(item.text("column"), item.flag("drop"), item.find("rename"), item.find("type"))
+                                .giving(value(item))),
+                in.texts("conditions"));
+    }
+
+    private static Optional<ValueRule> value(Fields in) {
+        return in.find("prefix")
+                .<ValueRule>map(prefix -> new ValueRule.Affix(prefix, in.text("suffix")))
+                .or(() -> in.find("fill").map(text -> new ValueRule.Constant(text, in.flag("key"))))
+                .or(() -> in.find("bits").map(bits -> new ValueRule.HighBits(Long.parseLong(bits))));
     }
 }

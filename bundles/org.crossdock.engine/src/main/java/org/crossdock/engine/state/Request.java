@@ -10,10 +10,12 @@ import org.crossdock.spi.target.StateStore;
 public sealed interface Request {
     String PREFIX = "request/";
 
+    String sourceId();
+
     TableName table();
 
     /** Stays for good, as a part of the task. It brings its rules along, since the runner may have read an older file. */
-    record Add(TableName table, Pins pins) implements Request {}
+    record Add(String sourceId, TableName table, Pins pins) implements Request {}
 
     /** Goes once the table is waiting for its copy. */
     record CopyAgain(String sourceId, TableName table) implements Request {}
@@ -25,19 +27,18 @@ public sealed interface Request {
             Fields in = Entries.find(stored, key).orElseThrow();
             requests.put(
                     key,
-                    in.find("source")
-                            .<Request>map(source -> new CopyAgain(source, in.table("table")))
-                            .orElseGet(() -> new Add(in.table("table"), Pins.read(in.at("pins")))));
+                    in.flag("adds")
+                            ? new Add(in.text("source"), in.table("table"), Pins.read(in.at("pins")))
+                            : new CopyAgain(in.text("source"), in.table("table")));
         });
         return requests;
     }
 
     default void post(StateStore store) {
-        Fields out = new Fields().with("table", table());
+        Fields out =
+                new Fields().with("source", sourceId()).with("table", table()).with("adds", this instanceof Add);
         if (this instanceof Add add) {
             add.pins().write(out.at("pins"));
-        } else if (this instanceof CopyAgain again) {
-            out.with("source", again.sourceId());
         }
         store.post(PREFIX + UUID.randomUUID(), out.toString());
     }

@@ -69,7 +69,9 @@ public final class Batch {
                     number,
                     any -> Fold.of(
                             table.mapping(),
-                            exact && plan.state().tables().get(number).owner() == TableState.Owner.OURS));
+                            exact
+                                    && !table.filter().drift().extra()
+                                    && plan.state().tables().get(number).owner() == TableState.Owner.OURS));
             return new TableBatch(table, model.fresh());
         }
     }
@@ -88,7 +90,11 @@ public final class Batch {
         return new Batch(shared);
     }
 
-    public void add(int number, Change change) {
+    public void add(int number, Change logged) {
+        Change change = shared.plan().tables().get(number).filter().apply(logged);
+        if (change == null) {
+            return;
+        }
         if (change instanceof Change.Truncate) {
             shared.plan().state().tables().get(number).requireOurs();
         }

@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 import org.crossdock.engine.Verification.Counts;
 import org.crossdock.engine.copy.ChunkSizes;
 import org.crossdock.spi.data.Cursor;
-import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Fingerprint;
@@ -149,10 +148,10 @@ final class Comparer implements AutoCloseable {
 
     private void readAll(boolean counts, RowAction action, Runnable then) {
         forEachChunk(
-                (side, reader, chunk) -> reader.read(
-                        pair.scan(side),
+                (side, reader, chunk) -> pair.read(
+                        side,
+                        reader,
                         chunk,
-                        RowFormat.VALUES,
                         sink(
                                 side,
                                 identity -> !pending.contains(identity),
@@ -194,9 +193,11 @@ final class Comparer implements AutoCloseable {
             // A collation may find other spellings too.
             Set<Digest> wanted = some.stream().map(digester::key).collect(Collectors.toSet());
             for (Side side : Side.values()) {
-                round.view()
-                        .reader(side, worker)
-                        .lookUp(pair.keyed(side), some, sink(side, wanted::contains, true, false, this::pile));
+                pair.lookUp(
+                        side,
+                        round.view().reader(side, worker),
+                        some,
+                        sink(side, wanted::contains, true, false, this::pile));
             }
         }
         round.conclude(

@@ -22,6 +22,10 @@ import org.crossdock.task.Task;
  *
  */
 record Ends(Task task, String sourceId, Source source, Target target, Source mirror, Halt stopped, Meter meter) {
+    Ends {
+        task = task.forSource(sourceId);
+    }
+
     /** Whether rows would have to cross a network, which then costs more than hashing them where they are. */
     boolean isRemote() {
         return Stream.concat(
@@ -39,7 +43,7 @@ record Ends(Task task, String sourceId, Source source, Target target, Source mir
 
     Selection selection(Map<String, String> stored) {
         return new Selection(
-                Rules.of(task, stored)
+                Rules.of(task, sourceId, stored)
                         .over(new Entries(sourceId)
                                 .read(stored)
                                 .map(SourceState::all)

@@ -8,15 +8,20 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.data.RowFormat;
+import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.spi.schema.ValueType.Kind;
+import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Scan;
+import org.crossdock.spi.source.SnapshotReader;
 
 /**
  * A source table and its target, ready to be compared.
@@ -37,11 +42,28 @@ record Pair(
     }
 
     Scan scan(Side side) {
-        return side == Side.SOURCE ? plan.scan() : Scan.of(received);
+        return side == Side.SOURCE ? plan.lastingScan() : Scan.of(received);
     }
 
     Table table(Side side) {
-        return scan(side).table();
+        return side == Side.SOURCE ? plan.mapping().source() : received;
+    }
+
+    /** Gives rows as {@link #table} has them. */
+    void read(Side side, SnapshotReader reader, Chunk chunk, RowSink sink) {
+        reader.read(
+                scan(side),
+                chunk,
+                RowFormat.VALUES,
+                side == Side.SOURCE ? plan.values().into(sink) : sink);
+    }
+
+    void lookUp(Side side, SnapshotReader reader, List<byte[]> keys, RowSink sink) {
+        if (side == Side.SOURCE) {
+            plan.lookUp(reader, scan(side), keys, sink);
+        } else {
+            reader.lookUp(keyed(side), keys, sink);
+        }
     }
 
     Digester digester(Side side) {
@@ -51,9 +73,14 @@ record Pair(
                 plan.mapping().keyPlaces());
     }
 
-    /** Whether the task was told to add to the rows that the target table had. */
-    boolean expectsOthersRows() {
-        return state.owner() == TableState.Owner.SHARED;
+    /** Whether the task was told to add to the rows that the target table had, or has a filter that may have left the row so. */
+    boolean expects(Mismatch mismatch) {
+        Drift drift = plan.filter().drift();
+        return switch (mismatch.kind()) {
+            case MISSING -> drift.missing();
+            case EXTRA -> drift.extra() || state.owner() == TableState.Owner.SHARED;
+            case DIFFERENT -> drift.different();
+        };
     }
 
     /** The side's table under the source's key, or with none if that does not tell its rows apart. */
@@ -78,7 +105,6 @@ record Pair(
         List<Column> from = keyed(Side.SOURCE).keyColumns();
         List<Column> to = keyed(Side.TARGET).keyColumns();
         return !to.isEmpty()
-                && plan.scan().filter().isEmpty()
                 && IntStream.range(0, to.size())
                         .allMatch(i -> origin == Side.SOURCE
                                 ? Form.layout(from.get(i).type())
@@ -98,7 +124,8 @@ record Pair(
     boolean isDeclaredAlike() {
         Function<Side, List<String>> declarations =
                 side -> table(side).stored().stream().map(Column::declaration).toList();
-        return table(Side.SOURCE).engine().equals(received.engine())
+        return plan.values().isIdentity()
+                && table(Side.SOURCE).engine().equals(received.engine())
                 && declarations.apply(Side.SOURCE).equals(declarations.apply(Side.TARGET));
     }
 

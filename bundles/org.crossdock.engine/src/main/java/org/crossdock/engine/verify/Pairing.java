@@ -42,7 +42,7 @@ final class Pairing {
         Blueprint blueprint = new Blueprint(selection.task(), ends.target(), ends.source(), state.tables(), problems);
         CrossdockException.throwIfAny(problems);
         Set<TableName> changed = selection.changed(state, false);
-        Rules rules = Rules.of(ends.task(), stored);
+        Rules rules = Rules.of(ends.task(), state.id(), stored);
         Map<TableName, Table> mirrored = Table.byName(ends.mirror()
                 .catalog()
                 .describe(

@@ -124,7 +124,7 @@ public final class Recheck {
 
     private Snapshot snapshot(Side side, List<Pair> pairs) {
         return (side == Side.SOURCE ? ends.source() : ends.mirror())
-                .snapshot(pairs.stream().map(pair -> pair.table(side)).toList(), 1);
+                .snapshot(pairs.stream().map(pair -> pair.scan(side).table()).toList(), 1);
     }
 
     /** Of the rows with these keys, by their identities. */
@@ -132,16 +132,13 @@ public final class Recheck {
         Digester digester = pair.digester(side);
         Map<Digest, Digest> rows = new HashMap<>();
         for (int first = 0; first < keys.size(); first += Comparer.LOOK_UP_KEYS) {
-            snapshot.readers()
-                    .get(0)
-                    .lookUp(
-                            pair.keyed(side),
-                            keys.subList(first, Math.min(keys.size(), first + Comparer.LOOK_UP_KEYS)),
-                            (batch, count) -> Rows.split(
-                                            batch,
-                                            count,
-                                            pair.table(side).stored().size())
-                                    .forEach(row -> rows.put(digester.identity(row), digester.row(new Cursor(row)))));
+            pair.lookUp(
+                    side,
+                    snapshot.readers().get(0),
+                    keys.subList(first, Math.min(keys.size(), first + Comparer.LOOK_UP_KEYS)),
+                    (batch, count) -> Rows.split(
+                                    batch, count, pair.table(side).stored().size())
+                            .forEach(row -> rows.put(digester.identity(row), digester.row(new Cursor(row)))));
         }
         return rows;
     }

@@ -28,8 +28,11 @@ final class Repair implements AutoCloseable {
     }
 
     void add(Mismatch mismatch) {
+        if (pair.expects(mismatch)) {
+            return;
+        }
         if (mismatch.side() == Side.TARGET && pair.mayHoldOthersRows()) {
-            kept += pair.expectsOthersRows() ? 0 : mismatch.copies();
+            kept += mismatch.copies();
         } else {
             rows.computeIfAbsent(mismatch.side(), side -> new Shelf())
                     .add(mismatch.row(), mismatch.copies(), mismatch.target() == null ? 0 : 1);

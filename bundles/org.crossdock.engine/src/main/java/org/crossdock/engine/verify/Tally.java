@@ -36,7 +36,7 @@ final class Tally {
     }
 
     void add(Mismatch mismatch) {
-        if (mismatch.side() == Side.TARGET && pair.expectsOthersRows()) {
+        if (pair.expects(mismatch)) {
             others += mismatch.copies();
             return;
         }

@@ -206,7 +206,7 @@ final class Viewing {
                         requireNonNull(shapes.get(size.name())),
                         Optional.ofNullable(found.get(ends.task().route(size.name()))))));
         CrossdockException.throwIfAny(tables.stream()
-                .flatMap(table -> ends.source().checkScan(checks.scan(table.shape())).stream())
+                .flatMap(table -> checks.checkScan(table.shape()).stream())
                 .toList());
         return new SourceState(
                 ends.sourceId(),

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 
 /** A source's log of changes. */
@@ -41,6 +42,12 @@ public interface ChangeLog {
 
     /** Whether the log leaves out the rows that the actions of foreign keys change. */
     boolean omitsCascades();
+
+    /** What keeps the log from holding a table's rows whole, before and after each change. */
+    List<Problem> checkWholeRows(TableName table);
+
+    /** Compiles a condition in the source's SQL, with no look at the server. Fails with {@code BAD_TASK} unless it is sure to agree with it. */
+    Condition condition(Table table, String sql);
 
     /** Makes the source keep the changes of these tables too, from now on. */
     void include(Subscription subscription);

@@ -39,7 +39,11 @@ public interface SnapshotReader {
     void readStart(Scan scan, Chunk chunk, long mostRows, RowFormat format, RowSink sink);
 
     /** Reads the rows that have the given keys, as {@link RowFormat#VALUES}. */
-    void lookUp(Table table, List<byte[]> keys, RowSink sink);
+    void lookUp(Scan scan, List<byte[]> keys, RowSink sink);
+
+    default void lookUp(Table table, List<byte[]> keys, RowSink sink) {
+        lookUp(Scan.of(table), keys, sink);
+    }
 
     long count(Scan scan);
 

@@ -24,29 +24,37 @@ public final class Fragments {
     private Fragments() {}
 
     static Keys task(Task task) {
-        return Keys.NONE
+        Keys start = Keys.NONE
                 .with("version", TaskKeys.VERSION)
                 .with("name", task.name())
                 .with("mode", TaskKeys.word(task.mode()))
-                .with("sources", list(task.sources(), Fragments::source))
-                .with("target", server(task.target()))
-                .with(
-                        "tables",
-                        Keys.NONE
-                                .with(
-                                        "include",
-                                        list(task.tables().include(), Fragment::of)
-                                                .orElse(new Fragment.Items(List.of())))
-                                .with("exclude", list(task.tables().exclude(), Fragment::of)))
-                .with("routes", list(task.routes(), Fragments::route))
-                .with("columns", list(task.columns(), Fragments::columnRule))
-                .with("copy", unless(copy(task.copy()), Keys.NONE))
-                .with("stream", unless(stream(task.stream()), Keys.NONE))
+                .with("ignore-case", unless(task.ignoresCase(), false))
+                .with("allow-unmatched", unless(task.allowsUnmatched(), false))
+                .with("sources", list(task.sources(), source -> tuned(source, task)))
+                .with("target", server(task.target()));
+        return RuleFragments.rules(start, task.rules())
+                .with("copy", unless(copy(task.copy(), CopyOptions.DEFAULT), Keys.NONE))
+                .with("stream", unless(stream(task.stream(), StreamOptions.DEFAULT), Keys.NONE))
                 .with("retry", unless(retry(task.retry()), Keys.NONE));
     }
 
-    private static Keys copy(CopyOptions copy) {
-        CopyOptions usual = CopyOptions.DEFAULT;
+    private static Keys tuned(SourceSpec source, Task task) {
+        return source(source)
+                .with("copy", source.copy().flatMap(own -> ofSource("copy", copy(own, task.copy()))))
+                .with("stream", source.stream().flatMap(own -> ofSource("stream", stream(own, task.stream()))));
+    }
+
+    /** Those of a section's keys that a source may have. */
+    private static Optional<Keys> ofSource(String section, Keys all) {
+        KeyPath path = KeyPath.of("sources").key(section);
+        return unless(
+                new Keys(all.entries().stream()
+                        .filter(entry -> TaskKeys.find(path.key(entry.getKey())).isPresent())
+                        .toList()),
+                Keys.NONE);
+    }
+
+    private static Keys copy(CopyOptions copy, CopyOptions usual) {
         return Keys.NONE
                 .with("workers", unless(copy.workers(), usual.workers()))
                 .with("content", unless(copy.content(), usual.content()).map(TaskKeys::word))
@@ -74,8 +82,7 @@ public final class Fragments {
                                         .with("scan-column", rule.column())));
     }
 
-    private static Keys stream(StreamOptions stream) {
-        StreamOptions usual = StreamOptions.DEFAULT;
+    private static Keys stream(StreamOptions stream, StreamOptions usual) {
         return Keys.NONE
                 .with(
                         "schema-changes",
@@ -122,9 +129,11 @@ public final class Fragments {
     }
 
     public static Keys source(SourceSpec source) {
-        return server(Keys.NONE.with("id", source.id()), source.server())
-                .with("replica", source.replica().map(Fragments::server))
-                .with("start", source.start().map(Fragments::start));
+        return RuleFragments.rules(
+                server(Keys.NONE.with("id", source.id()), source.server())
+                        .with("replica", source.replica().map(Fragments::server))
+                        .with("start", source.start().map(Fragments::start)),
+                source.rules());
     }
 
     private static Keys start(Start start) {
@@ -156,17 +165,21 @@ public final class Fragments {
     public static Keys route(Route route) {
         return Keys.NONE
                 .with("from", route.from().toString())
-                .with("to", route.to().toString());
+                .with("to", route.to().toString())
+                .with("first", unless(route.first(), false));
     }
 
     public static Keys columnRule(ColumnRule rule) {
-        boolean changes = rule.rename().isPresent() || rule.type().isPresent();
-        return Keys.NONE
+        boolean changes = rule.rename().isPresent()
+                || rule.type().isPresent()
+                || rule.value().isPresent();
+        Keys keys = Keys.NONE
                 .with("table", rule.table().toString())
                 .with("column", rule.column())
                 .with("rename", rule.rename())
                 .with("type", rule.type())
                 .with("drop", Optional.of(rule.drop()).filter(drop -> drop || !changes));
+        return rule.value().map(value -> RuleFragments.value(keys, value)).orElse(keys);
     }
 
     private static Keys server(Keys start, ServerSpec server) {
@@ -184,13 +197,13 @@ public final class Fragments {
         return password instanceof Password.File file ? Optional.of("${file:" + file.path() + "}") : Optional.empty();
     }
 
-    private static <T> Optional<Fragment> list(List<T> items, Function<T, Fragment> item) {
+    static <T> Optional<Fragment> list(List<T> items, Function<T, Fragment> item) {
         return items.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Fragment.Items(items.stream().map(item).toList()));
     }
 
-    private static <T> Optional<T> unless(T value, T usual) {
+    static <T> Optional<T> unless(T value, T usual) {
         return value.equals(usual) ? Optional.empty() : Optional.of(value);
     }
 }

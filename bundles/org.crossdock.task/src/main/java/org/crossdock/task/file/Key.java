@@ -23,7 +23,8 @@ public record Key(String name, Kind kind, boolean required, Optional<String> fal
         PASSWORD,
         /** A path, relative to the task file. */
         FILE,
-        PATTERN
+        PATTERN,
+        REGEX
     }
 
     public record Choice(List<String> values) implements Kind {}

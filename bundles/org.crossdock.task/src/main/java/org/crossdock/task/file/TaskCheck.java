@@ -27,6 +27,7 @@ final class TaskCheck {
 
     private final TaskText text;
     private final List<Finding> findings = new ArrayList<>();
+    private boolean misspeltTables;
 
     private TaskCheck(TaskText text) {
         this.text = text;
@@ -55,8 +56,19 @@ final class TaskCheck {
         sourceIds();
         text.servers().forEach(this::encryption);
         text.items(KeyPath.of("sources")).forEach(source -> start(source.key("start")));
-        columnRules();
-        copy();
+        List<KeyPath> sources = text.items(KeyPath.of("sources"));
+        if (!text.has(KeyPath.of("tables"))
+                && !misspeltTables
+                && (sources.isEmpty() || !sources.stream().allMatch(source -> text.has(source.key("tables"))))) {
+            report(
+                    Nodes.line(root),
+                    "The key tables is missing.",
+                    "Add it to the task or to each source, as in include: [\"shop.*\"].");
+        }
+        Stream.concat(Stream.of(KeyPath.ROOT), sources.stream()).forEach(owner -> {
+            new RuleCheck(text, this).under(owner);
+            copy(owner.key("copy"));
+        });
         stream();
     }
 
@@ -148,6 +160,7 @@ final class TaskCheck {
                 report(at, "The key " + key.name() + " has no value.", key.help());
             }
         }
+        misspeltTables |= misspelt.contains("tables");
         for (Key key : section.keys()) {
             if (key.required() && !seen.containsKey(key.name()) && !misspelt.contains(key.name())) {
                 report(line, "The key " + key.name() + " is missing" + within(path) + ".", "Add it. " + key.help());
@@ -223,35 +236,8 @@ final class TaskCheck {
         }
     }
 
-    private void columnRules() {
-        Map<List<String>, Integer> seen = new HashMap<>();
-        for (KeyPath rule : text.items(KeyPath.of("columns"))) {
-            int line = text.line(rule);
-            boolean changes = text.has(rule.key("rename")) || text.has(rule.key("type"));
-            if (changes && isOn(rule.key("drop"))) {
-                report(
-                        line,
-                        "The rule drops a column and also renames or retypes it.",
-                        "Keep either drop, or rename and type.");
-            } else if (!changes && !text.has(rule.key("drop"))) {
-                report(line, "The rule does nothing.", "Give it rename, type or drop: true.");
-            }
-            List<String> subject = Stream.of("table", "column")
-                    .flatMap(key -> text.value(rule.key(key)).stream())
-                    .toList();
-            if (subject.size() == 2 && seen.putIfAbsent(subject, line) != null) {
-                report(
-                        line,
-                        "The rule at line " + seen.get(subject)
-                                + " is for the same column, and only the first would count.",
-                        "Make one rule of them.");
-            }
-        }
-    }
-
-    private void copy() {
-        KeyPath copy = KeyPath.of("copy");
-        Stream.of("chunk-rows", "chunk-mb", "chunks")
+    private void copy(KeyPath copy) {
+        TaskKeys.CHUNK_SIZES.stream()
                 .map(copy::key)
                 .filter(text::has)
                 .skip(1)
@@ -260,15 +246,12 @@ final class TaskCheck {
                         "The keys chunk-rows, chunk-mb and chunks all set the size of a chunk.",
                         "Keep one of them."));
         if (!is(KeyPath.of("mode"), "full")) {
-            Stream.concat(
-                            text.items(copy.key("tables")).stream()
-                                    .map(rule -> rule.key("where"))
-                                    .filter(text::has),
-                            Stream.of(copy.key("content")).filter(key -> is(key, "schema")))
-                    .forEach(key -> report(
-                            text.line(key),
-                            "With " + key + " as it is, the target lacks rows that a stream would change.",
-                            "Set mode to full, or remove the key."));
+            if (is(copy.key("content"), "schema")) {
+                report(
+                        text.line(copy.key("content")),
+                        "With copy.content as it is, the target lacks rows that a stream would change.",
+                        "Set mode to full, or remove the key.");
+            }
             if (is(copy.key("existing"), "append")) {
                 report(
                         text.line(copy.key("existing")),
@@ -278,11 +261,11 @@ final class TaskCheck {
         }
     }
 
-    private boolean is(KeyPath key, String word) {
+    boolean is(KeyPath key, String word) {
         return text.value(key).orElse("").strip().equalsIgnoreCase(word);
     }
 
-    private boolean isOn(KeyPath flag) {
+    boolean isOn(KeyPath flag) {
         return text.value(flag).flatMap(Values::asFlag).orElse(false);
     }
 
@@ -294,7 +277,7 @@ final class TaskCheck {
         return path.steps().isEmpty() ? "" : " in " + path;
     }
 
-    private void report(int line, String cause, String remedy) {
+    void report(int line, String cause, String remedy) {
         findings.add(new Finding(line, cause, remedy));
     }
 }

@@ -20,6 +20,7 @@ import org.crossdock.task.file.Key.Whole;
 /** Every key of the task file: the one source for validation, defaults, completion and forms. */
 public final class TaskKeys {
     static final String VERSION = "1";
+    static final List<String> CHUNK_SIZES = List.of("chunk-rows", "chunk-mb", "chunks");
 
     private static final Section SSH = section(
             required("host", Text.HOST, "The SSH server's name or address."),
@@ -50,49 +51,12 @@ public final class TaskKeys {
             optional("publication", Text.PLAIN, "A publication that has held the tables since before the start."),
             optional("lsn", Text.PLAIN, "Where in the slot's log to begin. Without one, where the slot stands."));
 
-    private static final Section SOURCE = new Section(Stream.of(
-                    List.of(required(
-                            "id", Text.NAME, "The name under which this source's progress is stored, such as main.")),
-                    SERVER,
-                    List.of(
-                            optional(
-                                    "replica",
-                                    new Section(SERVER),
-                                    "A replica of the source for the copy to read, once it has caught up. Changes still come from the source."),
-                            optional(
-                                    "start",
-                                    START,
-                                    "In mode incremental, where the stream begins while no progress is stored. Without one, now.")))
-            .flatMap(List::stream)
-            .toList());
-
-    private static final Section TABLES = section(
-            required(
-                    "include",
-                    new Items(Text.PATTERN),
-                    "The tables to migrate, as NAMESPACE.TABLE with * for any run of characters, such as [\"shop.*\"]."),
-            optional("exclude", new Items(Text.PATTERN), "The included tables to leave out."));
-
-    private static final Section ROUTE = section(
-            required("from", Text.PATTERN, "The source tables that this route takes, such as \"shop.*\"."),
-            required(
-                    "to",
-                    Text.PATTERN,
-                    "Where they go. A * stands for the table's own namespace or name, as in \"public.*\"."));
-
-    private static final Section COLUMN = section(
-            required("table", Text.PATTERN, "The source tables that this rule is for, such as shop.orders."),
-            required("column", Text.PLAIN, "The column's exact name in the source."),
-            optional("rename", Text.PLAIN, "The column's name in the target."),
-            optional("type", Text.PLAIN, "The column's type, in the target's own dialect."),
-            optional("drop", new Flag(), "false", "Leaves the column out of the target."));
-
     private static final Section SCAN = section(
             required("table", Text.PATTERN, "The source tables that this rule is for."),
             optional(
                     "where",
                     Text.PLAIN,
-                    "Copies only the rows that meet this condition, in the source's SQL. It needs mode full."),
+                    "Copies only the rows that meet this condition, in the source's SQL. The stream still brings every change."),
             optional("scan-column", Text.PLAIN, "An indexed column to cut chunks on, in place of the key."));
 
     private static final Whole AMOUNT = new Whole(1, 1_000_000_000);
@@ -228,30 +192,55 @@ public final class TaskKeys {
                     HEARTBEAT,
                     "A row that is written on the source again and again, to keep its log moving and show a replica's own lag."));
 
+    private static final Section SOURCE = joined(List.of(
+            List.of(required("id", Text.NAME, "The name under which this source's progress is stored, such as main.")),
+            SERVER,
+            List.of(
+                    optional(
+                            "replica",
+                            new Section(SERVER),
+                            "A replica of the source for the copy to read, once it has caught up. Changes still come from the source."),
+                    optional(
+                            "start",
+                            START,
+                            "In mode incremental, where the stream begins while no progress is stored. Without one, now.")),
+            RuleKeys.ALL,
+            List.of(
+                    optional(
+                            "copy",
+                            some(COPY, "workers", "existing", "chunk-rows", "chunk-mb", "chunks", "tables"),
+                            "How this source is copied, where not as the task says."),
+                    optional(
+                            "stream",
+                            some(STREAM, "writers", "batch-rows", "buffer-mb"),
+                            "How this source is streamed, where not as the task says."))));
+
     /** The keys at the top of the file, in their usual order. */
-    public static final Section ROOT = section(
-            required("version", new Choice(List.of(VERSION)), "The version of the file's format, which is 1."),
-            required(
-                    "name", Text.NAME, "The name under which the task's progress is stored, of at most 64 characters."),
-            optional(
-                    "mode",
-                    choice(Mode.values()),
-                    word(Mode.ALL),
-                    "What to do: full copies, incremental streams changes, and all does both."),
-            required("sources", new Items(SOURCE), "The servers to read from, each with an id and a url."),
-            required("target", new Section(SERVER), "The server to write to, with its url."),
-            required("tables", TABLES, "Which tables to migrate, as in include: [\"shop.*\"]."),
-            optional(
-                    "routes",
-                    new Items(ROUTE),
-                    "Other names for tables in the target. The first route that matches decides."),
-            optional(
-                    "columns",
-                    new Items(COLUMN),
-                    "Rules that rename, retype or drop columns. The first rule that matches decides."),
-            optional("copy", COPY, "How tables are copied."),
-            optional("stream", STREAM, "How changes are streamed."),
-            optional("retry", RETRY, "How an outage is waited out."));
+    public static final Section ROOT = joined(List.of(
+            List.of(
+                    required("version", new Choice(List.of(VERSION)), "The version of the file's format, which is 1."),
+                    required(
+                            "name",
+                            Text.NAME,
+                            "The name under which the task's progress is stored, of at most 64 characters."),
+                    optional(
+                            "mode",
+                            choice(Mode.values()),
+                            word(Mode.ALL),
+                            "What to do: full copies, incremental streams changes, and all does both."),
+                    optional("ignore-case", new Flag(), "false", "Patterns match names in either case."),
+                    optional(
+                            "allow-unmatched",
+                            new Flag(),
+                            "false",
+                            "Lets a pattern or a rule match no table, which is otherwise taken for a typing error."),
+                    required("sources", new Items(SOURCE), "The servers to read from, each with an id and a url."),
+                    required("target", new Section(SERVER), "The server to write to, with its url.")),
+            RuleKeys.ALL,
+            List.of(
+                    optional("copy", COPY, "How tables are copied."),
+                    optional("stream", STREAM, "How changes are streamed."),
+                    optional("retry", RETRY, "How an outage is waited out."))));
 
     private TaskKeys() {}
 
@@ -273,26 +262,38 @@ public final class TaskKeys {
 
     /** How the file spells a constant. */
     public static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static Choice choice(Enum<?>[] constants) {
+    static Choice choice(Enum<?>[] constants) {
         return new Choice(Stream.of(constants).map(TaskKeys::word).toList());
     }
 
-    private static Section section(Key... keys) {
+    private static Section joined(List<List<Key>> parts) {
+        return new Section(parts.stream().flatMap(List::stream).toList());
+    }
+
+    /** Keys that default to those of the task. */
+    private static Section some(Section whole, String... names) {
+        return new Section(Stream.of(names)
+                .map(name -> whole.key(name).orElseThrow())
+                .map(key -> optional(key.name(), key.kind(), key.help()))
+                .toList());
+    }
+
+    static Section section(Key... keys) {
         return new Section(List.of(keys));
     }
 
-    private static Key required(String name, Kind kind, String help) {
+    static Key required(String name, Kind kind, String help) {
         return new Key(name, kind, true, Optional.empty(), help);
     }
 
-    private static Key optional(String name, Kind kind, String help) {
+    static Key optional(String name, Kind kind, String help) {
         return new Key(name, kind, false, Optional.empty(), help);
     }
 
-    private static Key optional(String name, Kind kind, String fallback, String help) {
+    static Key optional(String name, Kind kind, String fallback, String help) {
         return new Key(name, kind, false, Optional.of(fallback), help);
     }
 }

@@ -9,17 +9,14 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.crossdock.spi.Tls;
 import org.crossdock.spi.source.Start;
-import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Mode;
 import org.crossdock.task.Password;
 import org.crossdock.task.RetryOptions;
-import org.crossdock.task.Route;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.SshSpec;
 import org.crossdock.task.StreamOptions;
-import org.crossdock.task.TableFilter;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
 
@@ -32,28 +29,46 @@ final class TaskReader {
     }
 
     Task task() {
+        Task task = asWritten();
+        return flag(KeyPath.of("ignore-case")) ? task.ignoringCase() : task;
+    }
+
+    private Task asWritten() {
         return new Task(
                 value(KeyPath.of("name")),
                 constant(Mode.class, KeyPath.of("mode")),
-                list(
-                        "sources",
-                        source -> new SourceSpec(
-                                value(source.key("id")),
-                                server(source),
-                                Optional.of(source.key("replica"))
-                                        .filter(text::has)
-                                        .map(this::server),
-                                start(source.key("start")))),
+                list(KeyPath.of("sources"), this::source),
                 server(KeyPath.of("target")),
-                new TableFilter(list("tables.include", this::pattern), list("tables.exclude", this::pattern)),
-                list("routes", route -> new Route(pattern(route.key("from")), pattern(route.key("to")))),
-                list("columns", this::columnRule),
+                new RuleReader(text, this).rules(KeyPath.ROOT),
                 copy(KeyPath.of("copy")),
                 stream(KeyPath.of("stream")),
                 new RetryOptions(
                         whole(KeyPath.of("retry.attempts")),
                         Duration.ofSeconds(whole(KeyPath.of("retry.longest-delay"))),
-                        Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0))));
+                        Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0))),
+                flag(KeyPath.of("allow-unmatched")));
+    }
+
+    private SourceSpec source(KeyPath source) {
+        return new SourceSpec(
+                value(source.key("id")),
+                server(source),
+                Optional.of(source.key("replica")).filter(text::has).map(this::server),
+                start(source.key("start")),
+                new RuleReader(text, this).rules(source),
+                Optional.of(source.key("copy")).filter(text::has).map(this::copy),
+                Optional.of(source.key("stream")).filter(text::has).map(this::stream));
+    }
+
+    /** A section of the task or of a source, which has the task's key wherever it lacks its own. */
+    private record Options(TaskText text, KeyPath own) {
+        KeyPath key(String name) {
+            return text.has(own.key(name)) ? own.key(name) : inherited().key(name);
+        }
+
+        KeyPath inherited() {
+            return new KeyPath(List.of(own.last()));
+        }
     }
 
     private Optional<Start> start(KeyPath start) {
@@ -67,11 +82,14 @@ final class TaskReader {
                                 new Start.Slot(slot, given.apply("publication").orElseThrow(), given.apply("lsn"))));
     }
 
-    private CopyOptions copy(KeyPath copy) {
+    private CopyOptions copy(KeyPath section) {
+        Options copy = new Options(text, section);
+        KeyPath sizes =
+                TaskKeys.CHUNK_SIZES.stream().map(section::key).anyMatch(text::has) ? section : copy.inherited();
         return new CopyOptions(
                 whole(copy.key("workers")),
                 new CopyOptions.Chunking(
-                        given(copy.key("chunk-rows")), given(copy.key("chunk-mb")), given(copy.key("chunks"))),
+                        given(sizes.key("chunk-rows")), given(sizes.key("chunk-mb")), given(sizes.key("chunks"))),
                 whole(copy.key("batch-kb")),
                 new CopyOptions.Limits(
                         given(copy.key("rows-per-second")).orElse(0),
@@ -84,14 +102,15 @@ final class TaskReader {
                 flag(copy.key("require-read-only")),
                 given(copy.key("keyless-row-limit")),
                 list(
-                        "copy.tables",
+                        section.key("tables"),
                         rule -> new CopyOptions.ScanRule(
                                 pattern(rule.key("table")),
                                 text.value(rule.key("where")),
                                 text.value(rule.key("scan-column")))));
     }
 
-    private StreamOptions stream(KeyPath stream) {
+    private StreamOptions stream(KeyPath section) {
+        Options stream = new Options(text, section);
         boolean twoWay = flag(stream.key("two-way"));
         KeyPath policy = stream.key("schema-changes");
         return new StreamOptions(
@@ -117,11 +136,11 @@ final class TaskReader {
                 Optional.of(heartbeat.key("server")).filter(text::has).map(this::server));
     }
 
-    private OptionalLong given(KeyPath path) {
+    OptionalLong given(KeyPath path) {
         return text.value(path).stream().mapToLong(Values::digits).findAny();
     }
 
-    private boolean flag(KeyPath path) {
+    boolean flag(KeyPath path) {
         return Values.asFlag(value(path)).orElseThrow();
     }
 
@@ -143,17 +162,8 @@ final class TaskReader {
                 file(ssh.key("known-hosts")));
     }
 
-    private ColumnRule columnRule(KeyPath rule) {
-        return new ColumnRule(
-                pattern(rule.key("table")),
-                value(rule.key("column")),
-                flag(rule.key("drop")),
-                text.value(rule.key("rename")),
-                text.value(rule.key("type")));
-    }
-
-    private <T> List<T> list(String path, Function<KeyPath, T> item) {
-        return text.items(KeyPath.of(path)).stream().map(item).toList();
+    <T> List<T> list(KeyPath path, Function<KeyPath, T> item) {
+        return text.items(path).stream().map(item).toList();
     }
 
     private Password password(KeyPath owner) {
@@ -164,7 +174,7 @@ final class TaskReader {
         return text.value(path).map(name -> Values.file(name, text.origin()));
     }
 
-    private TablePattern pattern(KeyPath path) {
+    TablePattern pattern(KeyPath path) {
         return TablePattern.parse(value(path));
     }
 
@@ -172,11 +182,11 @@ final class TaskReader {
         return Math.toIntExact(Values.digits(value(path)));
     }
 
-    private <E extends Enum<E>> E constant(Class<E> type, KeyPath path) {
-        return Enum.valueOf(type, value(path).strip().toUpperCase(Locale.ROOT));
+    <E extends Enum<E>> E constant(Class<E> type, KeyPath path) {
+        return Enum.valueOf(type, value(path).strip().toUpperCase(Locale.ROOT).replace('-', '_'));
     }
 
-    private String value(KeyPath path) {
+    String value(KeyPath path) {
         return text.value(path)
                 .or(() -> TaskKeys.find(path).flatMap(Key::fallback))
                 .orElseThrow();

@@ -10,6 +10,7 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Secret;
 import org.crossdock.task.Password;
+import org.crossdock.task.Regex;
 import org.crossdock.task.TablePattern;
 
 /** Reads single values. Each method fails with a problem that its caller places at a line. */
@@ -38,6 +39,7 @@ final class Values {
                 case PASSWORD -> password(text, origin);
                 case FILE -> file(text, origin);
                 case PATTERN -> TablePattern.parse(text);
+                case REGEX -> Regex.of(text);
             }
         }
     }

@@ -28,6 +28,8 @@ import org.crossdock.ui.tasks.model.TableChoice;
 /** What the user asks of a task that has begun, here or on another machine. Every method blocks. */
 record Steering(Runner runner, Runs.Context context) {
 
+    private static final String SELECTED = "Selected, but not followed";
+
     /** A source table that the task does not have. */
     record Candidate(TableSummary size, TableName target, String remark) {
         TableName name() {
@@ -41,18 +43,22 @@ record Steering(Runner runner, Runs.Context context) {
                 .map(TableProgress::source)
                 .collect(Collectors.toCollection(HashSet::new));
         return task.sources().stream()
-                .flatMap(source -> Services.get(Catalogs.class).readTables(source.server()).stream())
+                .flatMap(source -> {
+                    Task own = task.forSource(source.id());
+                    return Services.get(Catalogs.class).readTables(source.server()).stream()
+                            .map(table ->
+                                    new Candidate(table, own.route(table.name()), remark(own.tables(), table.name())));
+                })
                 .filter(table -> taken.add(table.name()))
                 .sorted(Comparator.comparing(
-                                (TableSummary table) -> !task.tables().selects(table.name()))
+                                (Candidate table) -> !table.remark().equals(SELECTED))
                         .thenComparing(table -> table.name().toString(), String.CASE_INSENSITIVE_ORDER))
-                .map(table -> new Candidate(table, task.route(table.name()), remark(task.tables(), table.name())))
                 .toList();
     }
 
     private static String remark(TableFilter filter, TableName table) {
         return filter.selects(table)
-                ? "Selected, but not followed"
+                ? SELECTED
                 : filter.excludedBy(table)
                         .map(pattern -> "Excluded by " + pattern)
                         .orElse("");

@@ -148,7 +148,8 @@ final class ColumnsForm {
         edited = columns.selected();
         Optional<ColumnRule> rule = edited.flatMap(column -> document.parsed()
                 .task()
-                .flatMap(task -> task.ruleFor(column.table(), column.source().name())));
+                .flatMap(task -> task.forSource(column.sourceId())
+                        .ruleFor(column.table(), column.source().name())));
         rename.show(rule.flatMap(ColumnRule::rename).orElse(""));
         rename.control().setMessage(edited.map(column -> column.source().name()).orElse(""));
         type.show(rule.flatMap(ColumnRule::type).orElse(""));

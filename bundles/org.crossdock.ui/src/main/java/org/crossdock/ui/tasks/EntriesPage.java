@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,7 @@ abstract class EntriesPage extends TaskPage {
     private @Nullable Grid<Outline.Entry> list;
     private @Nullable Composite detail;
     private @Nullable KeyForm form;
+    private BiConsumer<Parsed, Optional<Outline.Entry>> preview = (parsed, entry) -> {};
 
     EntriesPage(TaskEditor editor, String title) {
         super(editor, title);
@@ -43,6 +45,11 @@ abstract class EntriesPage extends TaskPage {
 
     /** What the page is for, shown while it has no entries. */
     abstract String introduction();
+
+    /** Adds what stands under the form, and returns what keeps that up to date with the selected entry. */
+    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column) {
+        return (parsed, entry) -> {};
+    }
 
     @Override
     final void create(Composite parent) {
@@ -65,7 +72,9 @@ abstract class EntriesPage extends TaskPage {
                 "Remo&ve",
                 Outline.Entry::isItem,
                 entry -> document().edit(text -> TaskEdits.remove(text, entry.path())));
-        detail = Widgets.scrolling(Widgets.side(split));
+        SashForm column = Widgets.split(Widgets.side(split), SWT.VERTICAL);
+        detail = Widgets.scrolling(Widgets.side(column));
+        preview = addPreview(column);
         split.setWeights(42, 58);
     }
 
@@ -133,5 +142,6 @@ abstract class EntriesPage extends TaskPage {
             form.refresh(document().parsed());
         }
         enablers.forEach(Runnable::run);
+        preview.accept(document().parsed(), entry);
     }
 }

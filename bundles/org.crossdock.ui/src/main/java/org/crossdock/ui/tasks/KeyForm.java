@@ -20,6 +20,7 @@ import org.eclipse.jface.layout.GridDataFactory;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.layout.GridLayout;
+import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Combo;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
@@ -27,6 +28,8 @@ import org.eclipse.swt.widgets.Text;
 
 /** Fields for keys of the task file, each with its help, made from the keys' own description. */
 final class KeyForm {
+    private static final int TICKS_A_ROW = 4;
+
     private final TaskDocument document;
     private final List<Consumer<TaskText>> fields = new ArrayList<>();
     private final Composite grid;
@@ -52,6 +55,8 @@ final class KeyForm {
             section.keys().forEach(inner -> add(path.key(inner.name()), inner));
         } else if (!key.allowed().isEmpty()) {
             choice(title, path, key);
+        } else if (key.kind() instanceof Key.Items list && list.item() instanceof Key.Choice choice) {
+            ticks(title, path, key, choice.values());
         } else if (key.children().isEmpty()) {
             text(title, path, key);
         }
@@ -69,6 +74,22 @@ final class KeyForm {
             combo.select(
                     key.allowed().indexOf(yaml.value(path).or(key::fallback).orElse("")));
         });
+    }
+
+    private void ticks(String title, KeyPath path, Key key, List<String> words) {
+        GridDataFactory.swtDefaults().align(SWT.BEGINNING, SWT.BEGINNING).applyTo(Widgets.label(grid, title));
+        Composite boxes = Widgets.row(grid, TICKS_A_ROW);
+        ((GridLayout) boxes.getLayout()).verticalSpacing = 0;
+        List<Button> ticks = new ArrayList<>();
+        Runnable commit = () -> document.edit(text -> TaskEdits.setMembers(
+                text,
+                path,
+                ticks.stream().filter(Button::getSelection).map(Button::getText).toList()));
+        words.forEach(
+                word -> ticks.add(Widgets.named(Widgets.button(boxes, word, SWT.CHECK, commit), path + " " + word)));
+        help(key);
+        fields.add(yaml -> ticks.forEach(tick ->
+                tick.setSelection(Outline.texts(yaml, path).stream().anyMatch(tick.getText()::equalsIgnoreCase))));
     }
 
     private void text(String title, KeyPath path, Key key) {

@@ -1,12 +1,17 @@
 package org.crossdock.ui.tasks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.crossdock.task.file.Fragment;
 import org.crossdock.task.file.Key;
 import org.crossdock.task.file.KeyPath;
@@ -14,41 +19,64 @@ import org.crossdock.task.file.TaskEdits;
 import org.crossdock.task.file.TaskText;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Outline;
+import org.crossdock.ui.tasks.model.Outline.RuleList;
+import org.crossdock.ui.tasks.model.Parsed;
+import org.crossdock.ui.tasks.model.Sources;
+import org.eclipse.swt.custom.SashForm;
+import org.eclipse.swt.widgets.Combo;
 import org.eclipse.swt.widgets.Composite;
+import org.jspecify.annotations.Nullable;
 
-/** The routes and the column rules, in the order in which they decide. */
+/** The rules of the task and of its sources, in the order in which they decide, and what the selected one does. */
 final class RulesPage extends EntriesPage {
+    private static final String EVERY_SOURCE = "Every source";
+
+    private @Nullable Combo scope;
+
     RulesPage(TaskEditor editor) {
         super(editor, "Rules");
     }
 
     @Override
     List<Outline.Entry> entries(TaskText yaml) {
+        String[] owners = Stream.concat(
+                        Stream.of(EVERY_SOURCE),
+                        yaml.items(Sources.LIST).stream()
+                                .map(source -> yaml.value(source.key("id")).orElse("")))
+                .toArray(String[]::new);
+        if (!Arrays.equals(requireNonNull(scope).getItems(), owners)) {
+            scope.setItems(owners);
+            scope.select(0);
+        }
         return Outline.rules(yaml);
     }
 
     @Override
     String introduction() {
-        return Outline.ruleLists().stream()
-                .map(key -> Outline.itemTitle(key) + "s: " + key.help())
-                .collect(joining("\n\n", "Without rules, tables and columns keep their names.\n\n", ""));
+        return Stream.of(RuleList.values())
+                .map(list -> list.title() + "s: " + list.key().help())
+                .collect(joining(
+                        "\n\n", "Without rules, all rows travel, and tables and columns keep their names.\n\n", ""));
     }
 
     @Override
     void addButtons(Composite bar) {
-        List<Key> lists = Outline.ruleLists();
-        for (Key list : lists) {
-            KeyPath path = KeyPath.of(list.name());
-            Fragment blank = new Fragment.Keys(list.children().stream()
+        Combo owner = Widgets.choice(bar, "Add rules for", List.of(EVERY_SOURCE));
+        scope = owner;
+        owner.select(0);
+        Widgets.label(bar, "");
+        for (RuleList list : RuleList.values()) {
+            Fragment blank = new Fragment.Keys(list.key().children().stream()
                     .filter(Key::required)
                     .map(key -> Map.entry(key.name(), Fragment.of(key.kind() == Key.Text.PATTERN ? "*.*" : "")))
                     .toList());
-            Widgets.button(
-                    bar,
-                    "Add " + Outline.itemTitle(list).toLowerCase(Locale.ROOT),
-                    () -> append(path, text -> TaskEdits.add(text, path, blank)));
+            Widgets.button(bar, "Add " + list.title().toLowerCase(Locale.ROOT), () -> {
+                int source = owner.getSelectionIndex() - 1;
+                KeyPath path = list.under(source < 0 ? KeyPath.ROOT : Sources.LIST.item(source));
+                append(path, text -> TaskEdits.add(text, path, blank));
+            });
         }
-        IntStream.range(0, Math.floorMod(-lists.size(), 3)).forEach(gap -> Widgets.label(bar, ""));
+        IntStream.range(0, Math.floorMod(-RuleList.values().length, 3)).forEach(gap -> Widgets.label(bar, ""));
         move(bar, "Move &up", -1);
         move(bar, "Move &down", 1);
     }
@@ -62,9 +90,17 @@ final class RulesPage extends EntriesPage {
     }
 
     @Override
+    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column) {
+        RulePanel panel = new RulePanel(Widgets.side(column));
+        column.setWeights(68, 32);
+        return (parsed, entry) -> panel.show(parsed, entry.map(Outline.Entry::path));
+    }
+
+    @Override
     boolean reveal(KeyPath place) {
-        boolean mine =
-                Outline.ruleLists().stream().anyMatch(list -> place.toString().startsWith(list.name()));
+        boolean mine = place.steps().stream()
+                .anyMatch(step -> Stream.of(RuleList.values())
+                        .anyMatch(list -> list.under(KeyPath.ROOT).steps().equals(List.of(step))));
         if (mine) {
             select(place);
         }

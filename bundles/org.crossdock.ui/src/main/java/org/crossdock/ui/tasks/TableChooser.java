@@ -20,7 +20,7 @@ import org.eclipse.swt.widgets.Composite;
 public final class TableChooser {
     private final TableTree tree;
     private final CheckboxTreeViewer viewer;
-    private TableFilter filter = TableChoice.NONE;
+    private TableFilter filter = TableFilter.NONE;
 
     public TableChooser(Composite parent, Consumer<UnaryOperator<TableFilter>> change) {
         tree = new TableTree(parent, "Tables", SWT.CHECK | SWT.BORDER);

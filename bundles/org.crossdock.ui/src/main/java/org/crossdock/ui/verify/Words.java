@@ -70,8 +70,8 @@ final class Words {
         List<String> lines = new ArrayList<>(table.schema());
         table.problems().forEach(problem -> lines.add(problem.cause() + " " + problem.remedy()));
         if (table.counts().others() > 0) {
-            lines.add("Not compared, as the task added to what was there: "
-                    + Units.count(table.counts().others(), "row") + " that only the target has.");
+            lines.add("No difference, as the task's rules may have left them so: "
+                    + Units.count(table.counts().others(), "row") + ".");
         }
         long shown = table.samples().stream().mapToLong(RowDifference::copies).sum();
         if (shown < table.counts().differences()) {

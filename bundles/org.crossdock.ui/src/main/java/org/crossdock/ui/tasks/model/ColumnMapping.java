@@ -11,6 +11,7 @@ import org.crossdock.engine.Preview;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.ColumnRule;
+import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.Fragments;
@@ -24,10 +25,15 @@ import org.crossdock.task.file.TaskFile;
  * @param target empty for a column that is dropped
  */
 public record ColumnMapping(
-        TableName table, Column source, Optional<Column> target, Optional<ColumnRule> rule, boolean lossy) {
-    private static final KeyPath RULES = KeyPath.of("columns");
+        String sourceId,
+        TableName table,
+        Column source,
+        Optional<Column> target,
+        Optional<ColumnRule> rule,
+        boolean lossy) {
 
-    public static List<ColumnMapping> of(Task task, Preview.PlannedTable planned) {
+    public static List<ColumnMapping> of(Task file, Preview.PlannedTable planned) {
+        Task task = file.forSource(planned.sourceId());
         TableName table = planned.source().name();
         return planned.source().columns().stream()
                 .map(source -> {
@@ -43,7 +49,7 @@ public record ColumnMapping(
                                     !(sameEngine && column.declaration().equals(source.declaration()))
                                             && !column.type().neverAlters(source.type()))
                             .isPresent();
-                    return new ColumnMapping(table, source, target, rule, lossy);
+                    return new ColumnMapping(planned.sourceId(), table, source, target, rule, lossy);
                 })
                 .toList();
     }
@@ -57,29 +63,57 @@ public record ColumnMapping(
         }
         return Stream.of(
                         rule.flatMap(ColumnRule::rename).map(name -> "Renamed"),
-                        rule.flatMap(ColumnRule::type).map(type -> "Retyped"))
+                        rule.flatMap(ColumnRule::type).map(type -> "Retyped"),
+                        rule.flatMap(ColumnRule::value).map(value -> "Mapped"))
                 .flatMap(Optional::stream)
                 .collect(joining(", "));
     }
 
     /** Writes this column's own rule, ahead of any wider rule that would decide first. Blank texts mean no change. */
     public String edit(String text, Path origin, boolean drop, String rename, String type) {
+        Task task = TaskFile.parse(text, origin);
+        for (int i = 0; i < task.sources().size(); i++) {
+            SourceSpec spec = task.sources().get(i);
+            if (spec.id().equals(sourceId) && spec.rules().columns().stream().anyMatch(this::isUnder)) {
+                return edit(
+                        text, Sources.LIST.item(i).key("columns"), spec.rules().columns(), drop, rename, type);
+            }
+        }
+        return edit(text, KeyPath.of("columns"), task.columns(), drop, rename, type);
+    }
+
+    private boolean isUnder(ColumnRule other) {
+        return other.column().equals(source.name()) && other.table().matches(table);
+    }
+
+    private String edit(String text, KeyPath list, List<ColumnRule> rules, boolean drop, String rename, String type) {
         TablePattern exact = TablePattern.of(table);
-        ColumnRule wanted = new ColumnRule(exact, source.name(), drop, given(rename, drop), given(type, drop));
-        List<ColumnRule> rules = TaskFile.parse(text, origin).columns();
+        ColumnRule wanted = new ColumnRule(
+                exact,
+                source.name(),
+                drop,
+                given(rename, drop),
+                given(type, drop),
+                rules.stream()
+                        .filter(this::isUnder)
+                        .findFirst()
+                        .flatMap(ColumnRule::value)
+                        .filter(value -> !drop));
         int[] matching = IntStream.range(0, rules.size())
-                .filter(index -> rules.get(index).column().equals(source.name())
-                        && rules.get(index).table().matches(table))
+                .filter(index -> isUnder(rules.get(index)))
                 .toArray();
-        boolean plain = !drop && wanted.rename().isEmpty() && wanted.type().isEmpty();
+        boolean plain = !drop
+                && wanted.rename().isEmpty()
+                && wanted.type().isEmpty()
+                && wanted.value().isEmpty();
         if (matching.length == 0) {
-            return plain ? text : TaskEdits.add(text, RULES, Fragments.columnRule(wanted));
+            return plain ? text : TaskEdits.add(text, list, Fragments.columnRule(wanted));
         }
-        if (!rules.get(matching[0]).table().equals(exact)) {
+        if (!rules.get(matching[0]).table().toString().equals(exact.toString())) {
             return TaskEdits.move(
-                    TaskEdits.add(text, RULES, Fragments.columnRule(wanted)), RULES, rules.size(), matching[0]);
+                    TaskEdits.add(text, list, Fragments.columnRule(wanted)), list, rules.size(), matching[0]);
         }
-        KeyPath own = RULES.item(matching[0]);
+        KeyPath own = list.item(matching[0]);
         if (plain && matching.length == 1) {
             return TaskEdits.remove(text, own);
         }

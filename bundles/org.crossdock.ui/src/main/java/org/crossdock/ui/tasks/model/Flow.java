@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.Route;
+import org.crossdock.task.RuleSet;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TableFilter;
@@ -47,9 +48,13 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                     source.id(),
                     server(connections.apply(source.id(), source.server()), Sources.LIST.item(sources.size())));
         }
+        List<ColumnRule> columnRules = Stream.concat(
+                        task.sources().stream().map(SourceSpec::rules), Stream.of(task.rules()))
+                .flatMap(rules -> rules.columns().stream())
+                .toList();
         List<Box> ends = new ArrayList<>();
-        if (!task.columns().isEmpty()) {
-            String columns = task.columns().stream()
+        if (!columnRules.isEmpty()) {
+            String columns = columnRules.stream()
                     .map(ColumnRule::column)
                     .distinct()
                     .limit(10)
@@ -57,7 +62,7 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
             ends.add(new Box(
                     "columns",
                     Icon.RANGE,
-                    Units.count(task.columns().size(), "column rule"),
+                    Units.count(columnRules.size(), "column rule"),
                     columns,
                     KeyPath.of("columns")));
         }
@@ -66,7 +71,7 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                 ? byTables(task, routing, sources)
                 : byPatterns(task, sources);
         List<String> titles = new ArrayList<>(List.of("Sources", "Tables", "Routes", "Columns", "Target"));
-        if (task.columns().isEmpty()) {
+        if (columnRules.isEmpty()) {
             titles.remove("Columns");
         }
         List<List<Box>> ways = starts.stream()
@@ -115,13 +120,20 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
     }
 
     private static List<List<Box>> byPatterns(Task task, Map<String, Box> sources) {
-        TableFilter filter = task.tables();
+        return task.sources().stream()
+                .flatMap(source ->
+                        byPatterns(task, source.rules().before(task.rules()), requireNonNull(sources.get(source.id()))))
+                .toList();
+    }
+
+    private static Stream<List<Box>> byPatterns(Task task, RuleSet own, Box source) {
+        TableFilter filter = own.tables();
         String first = filter.include().stream()
                 .findFirst()
                 .map(TablePattern::toString)
                 .orElse("");
         Box tables = new Box(
-                "tables",
+                filter.toString(),
                 Icon.TABLE,
                 filter.include().size() == 1
                         ? first
@@ -130,26 +142,32 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                         ? "nothing excluded"
                         : Units.count(filter.exclude().size(), "exclusion"),
                 TABLES);
-        List<Box> rules = task.routes().isEmpty()
+        List<Box> rules = own.routes().isEmpty()
                 ? List.of(rule(task, Optional.empty(), "no routes"))
-                : task.routes().stream()
+                : own.routes().stream()
                         .map(route -> rule(task, Optional.of(route), "from " + route.from()))
                         .toList();
-        return sources.values().stream()
-                .flatMap(source -> rules.stream().map(rule -> List.of(source, tables, rule)))
-                .toList();
+        return rules.stream().map(rule -> List.of(source, tables, rule));
     }
 
     private static Box rule(Task task, Optional<Route> route, String detail) {
-        KeyPath place = route.map(
-                        rule -> KeyPath.of("routes").item(task.routes().indexOf(rule)))
-                .orElse(KeyPath.of("routes"));
+        KeyPath place = route.map(rule -> placeOf(task, rule)).orElse(KeyPath.of("routes"));
         return new Box(
                 place.toString(),
                 Icon.TASK,
                 route.map(rule -> "to " + rule.to()).orElse("Same names"),
                 detail,
                 place);
+    }
+
+    private static KeyPath placeOf(Task task, Route route) {
+        for (int i = 0; i < task.sources().size(); i++) {
+            int index = task.sources().get(i).rules().routes().indexOf(route);
+            if (index >= 0) {
+                return Sources.LIST.item(i).key("routes").item(index);
+            }
+        }
+        return KeyPath.of("routes").item(task.routes().indexOf(route));
     }
 
     /** Each way has one box of each stage. Past the most that fit, the boxes of a stage share one. */

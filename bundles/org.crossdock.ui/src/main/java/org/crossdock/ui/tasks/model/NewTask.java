@@ -19,7 +19,7 @@ public final class NewTask {
 
     private Optional<Connection> source = Optional.empty();
     private Optional<Connection> target = Optional.empty();
-    private TableFilter tables = TableChoice.NONE;
+    private TableFilter tables = TableFilter.NONE;
     private Mode mode = Mode.ALL;
     private String name = "";
     private String namespace = "";
@@ -40,7 +40,7 @@ public final class NewTask {
     public void setSource(Connection connection) {
         if (!source.equals(Optional.of(connection))) {
             source = Optional.of(connection);
-            tables = TableChoice.NONE;
+            tables = TableFilter.NONE;
         }
     }
 

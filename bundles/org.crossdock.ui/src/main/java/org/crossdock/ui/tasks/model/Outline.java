@@ -45,7 +45,7 @@ public final class Outline {
     public static List<Entry> options(TaskText yaml) {
         Stream<Entry> sections = TaskKeys.ROOT.keys().stream().flatMap(key -> {
             if (key.name().equals("sources")) {
-                return items(yaml, key);
+                return items(yaml, Sources.LIST, "Source");
             }
             return key.kind() instanceof Key.Section && !key.name().equals("tables")
                     ? Stream.of(entry(yaml, KeyPath.of(key.name()), title(key.name())))
@@ -60,27 +60,55 @@ public final class Outline {
                 .toList();
     }
 
-    /** The lists at the top of the file, but for the sources. */
-    public static List<Key> ruleLists() {
-        return TaskKeys.ROOT.keys().stream()
-                .filter(key -> key.kind() instanceof Key.Items
-                        && !key.children().isEmpty()
-                        && !key.name().equals("sources"))
+    /** The lists of rules that the task and each source may have. */
+    public enum RuleList {
+        ROUTES("routes", "Route"),
+        COLUMNS("columns", "Column rule"),
+        ROWS("rows", "Row filter"),
+        EVENTS("events", "Event filter"),
+        SCANS("copy.tables", "Copy rule");
+
+        private final String key;
+        private final String title;
+
+        RuleList(String key, String title) {
+            this.key = key;
+            this.title = title;
+        }
+
+        public String title() {
+            return title;
+        }
+
+        public KeyPath under(KeyPath owner) {
+            return new KeyPath(Stream.concat(owner.steps().stream(), KeyPath.of(key).steps().stream())
+                    .toList());
+        }
+
+        public Key key() {
+            return TaskKeys.find(KeyPath.of(key)).orElseThrow();
+        }
+    }
+
+    /** The sources, whose rules go first, and then the task. */
+    public static List<KeyPath> owners(TaskText yaml) {
+        return Stream.concat(yaml.items(Sources.LIST).stream(), Stream.of(KeyPath.ROOT))
                 .toList();
     }
 
     public static List<Entry> rules(TaskText yaml) {
-        return ruleLists().stream().flatMap(key -> items(yaml, key)).toList();
-    }
-
-    /** What one item of a list is called, such as "Route". */
-    public static String itemTitle(Key list) {
-        return list.name().equals("columns") ? "Column rule" : title(list.name().replaceFirst("s$", ""));
+        return Stream.of(RuleList.values())
+                .flatMap(list -> owners(yaml).stream()
+                        .flatMap(owner -> items(
+                                yaml,
+                                list.under(owner),
+                                yaml.value(owner.key("id")).map(id -> id + ": ").orElse("") + list.title())))
+                .toList();
     }
 
     /** A key as a label, such as "Chunk rows". */
     public static String title(String key) {
-        String words = Pattern.compile("\\b(url|tls|ca|ssh|id|ddl|lsn|mb|kb)\\b")
+        String words = Pattern.compile("\\b(url|tls|ca|ssh|id|ddl|sql|lsn|mb|kb)\\b")
                 .matcher(key.replace('-', ' '))
                 .replaceAll(word -> word.group().toUpperCase(Locale.ROOT));
         return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
@@ -116,10 +144,10 @@ public final class Outline {
         return password.matches("\\$\\{(env|file):.+}");
     }
 
-    private static Stream<Entry> items(TaskText yaml, Key list) {
-        List<KeyPath> items = yaml.items(KeyPath.of(list.name()));
+    private static Stream<Entry> items(TaskText yaml, KeyPath list, String title) {
+        List<KeyPath> items = yaml.items(list);
         return IntStream.range(0, items.size())
-                .mapToObj(index -> entry(yaml, items.get(index), itemTitle(list) + " " + (index + 1)));
+                .mapToObj(index -> entry(yaml, items.get(index), title + " " + (index + 1)));
     }
 
     private static Entry entry(TaskText yaml, KeyPath path, String title) {
@@ -128,9 +156,9 @@ public final class Outline {
                 title,
                 TaskKeys.under(path).stream()
                         .filter(key -> key.kind() != Key.Text.PASSWORD)
-                        .flatMap(key -> yaml
-                                .value(path.key(key.name()))
-                                .filter(value -> objection(key, value).isEmpty())
+                        .flatMap(key -> Optional.of(String.join(" ", texts(yaml, path.key(key.name()))))
+                                .filter(value -> !value.isEmpty()
+                                        && objection(key, value).isEmpty())
                                 .map(value -> key.kind() == Key.Text.URL || key.kind() == Key.Text.NAME
                                         ? value
                                         : key.name() + " " + value)

@@ -29,23 +29,29 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
 
     /** @param target empty for a table that is excluded */
     public record Row(
-            String sourceId, TableSummary table, Optional<TableName> target, Optional<Route> route, String reason) {}
+            String sourceId,
+            TableSummary table,
+            Optional<TableName> target,
+            Optional<Route> route,
+            String reason,
+            Optional<Problem> conflict) {}
 
     /** Asks the listings for what is missing, so call it again when they change. */
     public static Routing of(Task task, Function<ServerSpec, Listing> listings) {
         List<Row> rows = new ArrayList<>();
         List<Loading<?>> reads = new ArrayList<>();
         for (SourceSpec source : task.sources()) {
+            Task own = task.forSource(source.id());
             Listing listing = listings.apply(source.server());
             Loading<List<String>> namespaces = listing.namespaces();
             reads.add(namespaces);
             for (String namespace : namespaces.value().orElse(List.of())) {
-                if (task.tables().reaches(namespace)) {
+                if (own.tables().reaches(namespace)) {
                     Loading<List<TableSummary>> tables = listing.tables(namespace);
                     reads.add(tables);
                     tables.value()
                             .orElse(List.of())
-                            .forEach(table -> row(task, source.id(), table).ifPresent(rows::add));
+                            .forEach(table -> row(own, source.id(), table).ifPresent(rows::add));
                 }
             }
         }
@@ -58,13 +64,19 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
                         .toList());
     }
 
-    /** Empty for a table that no pattern includes. */
+    /** Under the task of one source. Empty for a table that no pattern includes. */
     static Optional<Row> row(Task task, String sourceId, TableSummary table) {
         TableName name = table.name();
         return task.tables().includedBy(name).map(included -> {
             Optional<TablePattern> excluded = task.tables().excludedBy(name);
             if (excluded.isPresent()) {
-                return new Row(sourceId, table, Optional.empty(), Optional.empty(), "exclude " + excluded.get());
+                return new Row(
+                        sourceId,
+                        table,
+                        Optional.empty(),
+                        Optional.empty(),
+                        "exclude " + excluded.get(),
+                        Optional.empty());
             }
             Optional<Route> route = task.routeFor(name);
             return new Row(
@@ -72,8 +84,8 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
                     table,
                     Optional.of(task.route(name)),
                     route,
-                    route.map(rule -> "route " + rule.from() + " → " + rule.to())
-                            .orElse("include " + included));
+                    route.map(rule -> "route " + rule).orElse("include " + included),
+                    task.rules().conflict(name));
         });
     }
 
@@ -94,7 +106,12 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
                         target.getKey().toString(),
                         "Several source tables would go there. This version does not merge tables, so a run is refused.",
                         "Route each source table to a table of its own."));
-        return Stream.concat(problems.stream(), shared).toList();
+        return Stream.of(
+                        problems.stream(),
+                        rows.stream().flatMap(row -> row.conflict().stream()).limit(1),
+                        shared)
+                .flatMap(some -> some)
+                .toList();
     }
 
     public String summary() {

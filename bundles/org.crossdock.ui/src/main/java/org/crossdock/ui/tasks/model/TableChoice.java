@@ -22,7 +22,7 @@ import org.crossdock.ui.connections.Connection;
 
 /** Turns ticks in the table tree into the patterns of a task, and keeps those that were typed. */
 public final class TableChoice {
-    public static final TableFilter NONE = new TableFilter(List.of(), List.of());
+
     private static final KeyPath INCLUDE = KeyPath.of("tables.include");
     private static final KeyPath EXCLUDE = KeyPath.of("tables.exclude");
 

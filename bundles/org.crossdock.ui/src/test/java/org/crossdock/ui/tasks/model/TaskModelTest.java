@@ -109,7 +109,7 @@ class TaskModelTest {
     @Test
     void aColumnsOwnRuleGoesAheadOfAWiderOne() {
         Column note = new Column("note", ValueType.of(ValueType.Kind.TEXT), "text", true, Filler.NONE, "", "");
-        ColumnMapping column = new ColumnMapping(ORDERS, note, Optional.of(note), Optional.empty(), false);
+        ColumnMapping column = new ColumnMapping("main", ORDERS, note, Optional.of(note), Optional.empty(), false);
         assertThat(column.edit(column.edit(TEXT, FILE, false, "remark", ""), FILE, false, " ", ""))
                 .isEqualTo(TEXT);
 
@@ -154,7 +154,9 @@ class TaskModelTest {
         Stream<String> sections = Outline.options(yaml).stream()
                 .skip(1)
                 .map(entry -> entry.path().toString().replaceAll("\\[.*", ""));
-        Stream<String> lists = Outline.ruleLists().stream().map(Key::name);
+        Stream<String> lists = Stream.of(Outline.RuleList.values())
+                .map(list -> list.under(KeyPath.ROOT).toString())
+                .filter(path -> !path.contains("."));
 
         assertThat(Stream.of(plain, sections, lists, Stream.of("tables")).flatMap(names -> names))
                 .containsExactlyInAnyOrderElementsOf(

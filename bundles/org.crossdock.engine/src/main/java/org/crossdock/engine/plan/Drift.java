@@ -1,0 +1,68 @@
+package org.crossdock.engine.plan;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.CopyOptions;
+import org.crossdock.task.Event;
+import org.crossdock.task.EventKind;
+import org.crossdock.task.Task;
+
+/**
+ * The ways in which a target table may come to differ from its source on purpose.
+ *
+ * @param missing whether it may lack rows
+ * @param extra whether it may keep rows that the source no longer has
+ * @param different whether it may keep values that the source no longer has
+ */
+public record Drift(boolean missing, boolean extra, boolean different) {
+    public static final Drift NONE = new Drift(false, false, false);
+
+    /** By the table's own rules. */
+    public static Drift of(Task task, TableName table) {
+        if (!task.mode().streams()) {
+            return NONE;
+        }
+        Predicate<EventKind> drops = kind -> mayDrop(task, table, kind);
+        boolean lacks = drops.test(EventKind.INSERT)
+                || task.copy()
+                        .ruleFor(table)
+                        .flatMap(CopyOptions.ScanRule::where)
+                        .isPresent();
+        boolean keeps = drops.test(EventKind.DELETE) || drops.test(EventKind.TRUNCATE_TABLE);
+        // An update may have changed the key.
+        boolean stale = drops.test(EventKind.UPDATE);
+        return new Drift(lacks || stale, keeps || stale, stale || keeps && drops.test(EventKind.INSERT));
+    }
+
+    /** Where the source does not log cascades, one that is left out leaves the rows that it reached as they were. */
+    static Drift withCascades(Task task, Table table, Map<TableName, Table> all) {
+        Set<TableName> ancestors = new HashSet<>();
+        addAncestors(table, all, ancestors);
+        Drift own = of(task, table.name());
+        if (ancestors.stream().anyMatch(parent -> mayDrop(task, parent, EventKind.UPDATE))) {
+            return new Drift(true, true, true);
+        }
+        return ancestors.stream().anyMatch(parent -> mayDrop(task, parent, EventKind.DELETE))
+                ? new Drift(own.missing, true, true)
+                : own;
+    }
+
+    private static void addAncestors(Table table, Map<TableName, Table> all, Set<TableName> reached) {
+        for (ForeignKey key : table.foreignKeys()) {
+            Table parent = all.get(key.parent());
+            if (key.acts() && parent != null && reached.add(key.parent())) {
+                addAncestors(parent, all, reached);
+            }
+        }
+    }
+
+    private static boolean mayDrop(Task task, TableName table, EventKind kind) {
+        Event event = ChangeFilter.event(kind, table);
+        return task.rules().eventsFor(table).stream().anyMatch(rule -> rule.drops(event) || rule.dropsSome(event));
+    }
+}

@@ -1,0 +1,11 @@
+package org.crossdock.spi.source;
+
+import java.util.List;
+
+/** A condition on the logged rows of one table, which comes out just as it would on the source. Any thread may use it. */
+public interface Condition {
+    List<String> columns();
+
+    /** Whether it is true, and neither false nor unknown. The row must hold the values of {@link #columns}. */
+    boolean holds(byte[] row);
+}
