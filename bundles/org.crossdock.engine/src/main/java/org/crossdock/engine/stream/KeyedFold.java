@@ -31,6 +31,10 @@ final class KeyedFold implements Fold {
 
     private final Rules rules;
     private Map<Key, Net> rows = new HashMap<>();
+
+    /** The same in the order of their coming, which is also their order in memory, and so far quicker to go through. */
+    private List<Net> nets = new ArrayList<>();
+
     private long bytes;
     private boolean partial;
 
@@ -115,6 +119,7 @@ final class KeyedFold implements Fold {
         if (net == null) {
             net = new Net(key, existed);
             rows.put(key, net);
+            nets.add(net);
             bytes += key.bytes().length + ROW_OVERHEAD;
         }
         bytes += (row == null ? 0 : row.length) - (net.row == null ? 0 : net.row.length);
@@ -153,12 +158,13 @@ final class KeyedFold implements Fold {
     public void drain(Consumer<Write> writes) {
         write(key -> true, writes);
         rows = new HashMap<>();
+        nets = new ArrayList<>();
     }
 
     /** Gives the writes for some of the keys. Several threads may call it at once. */
     void write(Predicate<Key> wanted, Consumer<Write> writes) {
         List<Net> chosen = new ArrayList<>();
-        for (Net net : rows.values()) {
+        for (Net net : nets) {
             if (wanted.test(net.key)) {
                 chosen.add(net);
             }
