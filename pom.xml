@@ -18,6 +18,7 @@
     <module>releng/wrap-sshd</module>
     <module>bundles/org.crossdock.spi</module>
     <module>bundles/org.crossdock.task</module>
+    <module>bundles/org.crossdock.task.formats</module>
     <module>bundles/org.crossdock.tunnel</module>
     <module>bundles/org.crossdock.engine</module>
     <module>bundles/org.crossdock.connector.jdbc</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
+        <version>2.22.4</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.dataformat</groupId>
+        <artifactId>jackson-dataformat-toml</artifactId>
         <version>2.22.4</version>
       </dependency>
       <dependency>

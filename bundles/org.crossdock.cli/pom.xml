@@ -15,6 +15,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.task.formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,6 +16,11 @@
     </dependency>
     <dependency>
       <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.task.formats</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
       <artifactId>platform</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -10,10 +10,14 @@
   <plugin id="org.crossdock.connector.mysql" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.postgres" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.cli" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.task.formats" version="0.0.0" unpack="false"/>
   <plugin id="com.mysql.cj" version="0.0.0" unpack="false"/>
   <plugin id="com.github.luben.zstd-jni" version="0.0.0" unpack="false"/>
   <plugin id="org.postgresql.jdbc" version="0.0.0" unpack="false"/>
   <plugin id="org.yaml.snakeyaml" version="0.0.0" unpack="false"/>
   <plugin id="picocli" version="0.0.0" unpack="false"/>
   <plugin id="com.fasterxml.jackson.core.jackson-core" version="0.0.0" unpack="false"/>
+  <plugin id="com.fasterxml.jackson.dataformat.jackson-dataformat-toml" version="0.0.0" unpack="false"/>
+  <plugin id="com.fasterxml.jackson.core.jackson-databind" version="0.0.0" unpack="false"/>
+  <plugin id="com.fasterxml.jackson.core.jackson-annotations" version="0.0.0" unpack="false"/>
 </feature>

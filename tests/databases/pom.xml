@@ -18,6 +18,12 @@
     </dependency>
     <dependency>
       <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.task.formats</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
       <artifactId>org.crossdock.connector.mysql</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

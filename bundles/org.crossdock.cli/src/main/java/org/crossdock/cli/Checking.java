@@ -1,6 +1,5 @@
 package org.crossdock.cli;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +10,6 @@ import org.crossdock.engine.Rehearsal;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.Task;
-import org.crossdock.task.file.TaskFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -36,9 +34,8 @@ final class Checking {
             description = "With --rehearse: sample for at most so long; 30 by default.")
     private @Nullable Integer seconds;
 
-    int check(Engine engine, Path file, Output output) {
+    int check(Engine engine, Task task, Output output) {
         Duration limit = limit();
-        Task task = TaskFile.read(file);
         Preview preview = engine.preview(task, Credentials.STANDARD);
         if (!rehearse || !preview.problems().isEmpty()) {
             return print(new PlanReport(preview, Optional.empty(), all), output);

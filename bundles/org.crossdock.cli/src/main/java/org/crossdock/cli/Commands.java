@@ -17,8 +17,6 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
-import org.crossdock.task.file.ServerExport;
-import org.crossdock.task.file.TaskFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -41,13 +39,16 @@ import picocli.CommandLine.ScopeType;
             "or refused before any write; 3 the data differs."
         })
 final class Commands {
-    private static final String TASK = "The task file.";
+    private static final String TASK = "The task file: Crossdock's, or one of DM, Gravity, ape-dts or Smart Bulk Copy.";
     private static final String TABLE = "A source table, such as shop.orders.";
     private static final int MOST_SHOWN_ROWS = 10_000;
     private static final long MOST_ROWS = 1_000_000_000_000L;
 
     @Mixin
     private final Output output;
+
+    @Mixin
+    private final TaskFiles tasks;
 
     @Option(
             names = {"-h", "--help"},
@@ -64,6 +65,7 @@ final class Commands {
 
     Commands(Output output) {
         this.output = output;
+        tasks = new TaskFiles(output);
     }
 
     @Command(description = "Migrate throwaway databases under live writes.")
@@ -82,12 +84,12 @@ final class Commands {
             @Parameters(paramLabel = "TASK", arity = "0..1", description = "A task file to open.") @Nullable Path file,
             @Option(names = "--run", description = "Start the task at once.") boolean run)
             throws IOException {
-        return Workbench.open(file, run);
+        return Workbench.open(Optional.ofNullable(file).map(tasks::input), run);
     }
 
     @Command(description = "Assess a task and print its plan. Writes nothing, unless it rehearses.")
     int check(@Parameters(paramLabel = "TASK", description = TASK) Path file, @Mixin Checking checking) {
-        return checking.check(engine(), file, output);
+        return checking.check(engine(), tasks.readAndReport(file), output);
     }
 
     @Command(description = "Run or resume a task. Ctrl-C or SIGTERM stops it cleanly.")
@@ -104,7 +106,27 @@ final class Commands {
                             description = "Move at most this many rows a second; 0, the default, for no limit.")
                     long throttle) {
         Usage.requireBetween("--throttle", throttle, 0, MOST_ROWS);
-        Task task = TaskFile.read(file);
+        TaskFiles.Opened opened = tasks.open(file);
+        Task task = opened.task();
+        return switch (opened.job()) {
+            case RUN -> migrate(task, untilCaughtUp, throttle);
+            case RUN_AND_VERIFY -> {
+                int exit = migrate(task, untilCaughtUp, throttle);
+                yield exit == Exit.DONE ? compare(task, false) : exit;
+            }
+            case CHECK -> new Checking().check(engine(), task, output);
+            case VERIFY -> compare(task, false);
+            case REPAIR -> compare(task, true);
+        };
+    }
+
+    private int compare(Task task, boolean repair) {
+        var choice = new Verify.Choice();
+        choice.repair = repair;
+        return new Verify(engine(), task, output).execute(choice, false);
+    }
+
+    private int migrate(Task task, boolean untilCaughtUp, long throttle) {
         Run run = engine().prepare(task, Credentials.STANDARD, untilCaughtUp ? Run.Until.CAUGHT_UP : Run.Until.STOPPED);
         run.setThrottle(throttle);
         return new WatchedRun(run, task.mode().streams() && !untilCaughtUp, output).execute();
@@ -112,7 +134,7 @@ final class Commands {
 
     @Command(description = "Show a task's phase, progress, position and lag, from any machine.")
     void status(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
-        Task task = TaskFile.read(file);
+        Task task = tasks.read(file);
         Progress progress = engine().status(task, Credentials.STANDARD);
         output.result(ProgressText.status(progress), json -> {
             Results.progress(json, progress);
@@ -128,7 +150,7 @@ final class Commands {
             @Option(names = "--recheck", description = "Look only at what the last verification did not find equal.")
                     boolean recheck,
             @ArgGroup Verify.@Nullable Choice choice) {
-        return new Verify(engine(), TaskFile.read(file), output)
+        return new Verify(engine(), tasks.read(file), output)
                 .execute(choice == null ? new Verify.Choice() : choice, recheck);
     }
 
@@ -139,7 +161,7 @@ final class Commands {
             @Parameters(paramLabel = "TASK", description = TASK) Path file,
             @Parameters(paramLabel = "TABLE", description = TABLE) String table) {
         TableName name = Usage.table(table);
-        new Steering(engine(), TaskFile.read(file), output).addTable(name);
+        new Steering(engine(), tasks.read(file), output).addTable(name);
     }
 
     @Command(
@@ -149,7 +171,7 @@ final class Commands {
             @Parameters(paramLabel = "TASK", description = TASK) Path file,
             @Parameters(paramLabel = "TABLE", description = TABLE) String table) {
         TableName name = Usage.table(table);
-        new Steering(engine(), TaskFile.read(file), output).copyAgain(name);
+        new Steering(engine(), tasks.read(file), output).copyAgain(name);
     }
 
     @Command(
@@ -162,7 +184,7 @@ final class Commands {
                     @Nullable
                     String source) {
         Optional<OpenChange.Decision> decision = Optional.ofNullable(choice).map(Steering.Choice::decision);
-        var steering = new Steering(engine(), TaskFile.read(file), output);
+        var steering = new Steering(engine(), tasks.read(file), output);
         List<OpenChange> changes = steering.openChanges(Optional.ofNullable(source));
         decision.ifPresentOrElse(made -> steering.decide(changes, made), () -> steering.show(changes));
     }
@@ -171,7 +193,7 @@ final class Commands {
             description =
                     "Move the applications over: stop the source's writes, apply the last of them, and end the task.")
     int cutover(@Parameters(paramLabel = "TASK", description = TASK) Path file, @Mixin CutoverChoice choice) {
-        return new CuttingOver(engine(), file, choice, output).execute();
+        return new CuttingOver(engine(), tasks.read(file), file, choice, output).execute();
     }
 
     @Command(description = "Print a task's report as one HTML page: conversions, counts, verification and cutover.")
@@ -179,7 +201,7 @@ final class Commands {
             @Parameters(paramLabel = "TASK", description = TASK) Path file,
             @Option(names = "--to", paramLabel = "FILE", description = "Write it to this new file instead.") @Nullable
                     Path to) {
-        String html = engine().report(TaskFile.read(file), Credentials.STANDARD);
+        String html = engine().report(tasks.read(file), Credentials.STANDARD);
         if (to == null) {
             output.result(List.of(html), json -> json.put("html", html));
             return;
@@ -197,7 +219,7 @@ final class Commands {
 
     @Command(description = "Forget a task's progress, and drop its slot and publication. Leaves the data.")
     void reset(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
-        Task task = TaskFile.read(file);
+        Task task = tasks.read(file);
         engine().reset(task, Credentials.STANDARD);
         output.result(
                 List.of("Task " + task.name() + " is reset. The target keeps its tables and rows."),
@@ -247,25 +269,22 @@ final class Commands {
         }
     }
 
-    @Command(description = "Print a task for a server, with references in place of passwords.")
-    void export(
-            @Parameters(paramLabel = "TASK", description = TASK) Path file,
-            @Option(
-                            names = "--to",
-                            paramLabel = "FOLDER",
-                            description = "Write the task, an environment file and a systemd unit there instead.")
-                    @Nullable
-                    Path folder) {
-        var exporting = new Exporting(ServerExport.of(TaskFile.text(file), file), output);
-        if (folder == null) {
-            exporting.print();
-        } else {
-            exporting.writeTo(folder);
-        }
+    @Command(
+            name = "import",
+            description = "Print another tool's file as a task, and say what became of each key. Connects to nothing.")
+    void importFile(
+            @Parameters(paramLabel = "FILE", description = "A file of DM, Gravity, ape-dts or Smart Bulk Copy.")
+                    Path file) {
+        tasks.print(file);
+    }
+
+    @Command(description = "Print a task for a server or for DM, with no password in it.")
+    void export(@Parameters(paramLabel = "TASK", description = TASK) Path file, @Mixin Exporting exporting) {
+        exporting.export(tasks.text(file), file, output);
     }
 
     private Browsing browse(ServerChoice server) {
-        Endpoint endpoint = Credentials.STANDARD.endpoint(server.resolve());
+        Endpoint endpoint = Credentials.STANDARD.endpoint(server.resolve(tasks));
         return new Browsing(engine().browse(endpoint), output);
     }
 

@@ -38,12 +38,12 @@ final class CuttingOver {
     private final Output output;
     private final Set<String> said = new HashSet<>();
 
-    CuttingOver(Engine engine, Path file, CutoverChoice choice, Output output) {
+    CuttingOver(Engine engine, Task task, Path file, CutoverChoice choice, Output output) {
         this.engine = engine;
         this.file = file;
         this.choice = choice;
         this.output = output;
-        task = TaskFile.read(file);
+        this.task = task;
     }
 
     int execute() {

@@ -5,7 +5,6 @@ import org.crossdock.spi.Tls;
 import org.crossdock.task.Password;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
-import org.crossdock.task.file.TaskFile;
 import org.crossdock.task.file.Urls;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -34,7 +33,7 @@ final class ServerChoice {
     @Option(names = "--target", description = "With a task: its target.")
     private boolean target;
 
-    ServerSpec resolve() {
+    ServerSpec resolve(TaskFiles tasks) {
         if (server.contains("://")) {
             refuseIf(
                     target || sourceId != null,
@@ -44,7 +43,7 @@ final class ServerChoice {
         }
         refuseIf(variable != null || file != null, "A password option was given, but a task names its own passwords.");
         refuseIf(target && sourceId != null, "--source and --target were both given.");
-        Task task = TaskFile.read(Path.of(server));
+        Task task = tasks.read(Path.of(server));
         if (target) {
             return task.target();
         }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.task.file.TaskFile;
-import org.jspecify.annotations.Nullable;
+import org.crossdock.task.formats.TaskInput;
 
 /** Starts the desktop application in a JVM of its own. */
 final class Workbench {
@@ -25,15 +25,21 @@ final class Workbench {
                         .anyMatch(name -> name != null && !name.isEmpty());
     }
 
-    static int open(@Nullable Path task, boolean run) throws IOException {
+    static int open(Optional<TaskInput> task, boolean run) throws IOException {
         List<String> arguments = new ArrayList<>();
-        if (task != null) {
+        task.ifPresent(input -> {
             // Only that the file can be read: a task with errors opens, so that they can be mended there.
-            TaskFile.text(task);
-            arguments.addAll(List.of("--open", task.toAbsolutePath().toString()));
-        }
+            TaskFile.text(input.file());
+            arguments.addAll(List.of("--open", input.file().toAbsolutePath().toString()));
+            input.sourceConfigs()
+                    .forEach(file -> arguments.addAll(
+                            List.of("--source-config", file.toAbsolutePath().toString())));
+            input.secretKey()
+                    .ifPresent(file -> arguments.addAll(
+                            List.of("--secret-key-file", file.toAbsolutePath().toString())));
+        });
         if (run) {
-            if (task == null) {
+            if (task.isEmpty()) {
                 throw Usage.refusal("--run", "No task was given.", "Name the task file to run.");
             }
             arguments.add("--run");

@@ -112,8 +112,14 @@ final class PgChangeLog implements ChangeLog {
 
     @Override
     public Position subscribeAt(Subscription subscription, Start start) {
+        PgStart slot = new PgStart(control, (Start.Slot) start);
+        if (slot.isWaived()) {
+            LoggedSnapshot now = subscribe(subscription, 1);
+            now.snapshot().close();
+            return now.position();
+        }
         publishAnew(subscription);
-        return new PgStart(control, (Start.Slot) start).subscribe(subscription.name());
+        return slot.subscribe(subscription.name());
     }
 
     @Override

@@ -37,7 +37,14 @@ record PgStart(Session session, Start.Slot start) {
                 .orElse(new Loan(name, Long.MAX_VALUE));
     }
 
+    boolean isWaived() {
+        return start.optional() && !session.test("SELECT true " + PgChangeLog.slot(start.slot()));
+    }
+
     List<Problem> check(Subscription subscription) {
+        if (isWaived()) {
+            return List.of();
+        }
         return checkSlot(subscription.name())
                 .or(this::checkPublication)
                 .map(List::of)

@@ -14,6 +14,7 @@ public sealed interface Start {
      * A replication slot and a publication that exist.
      *
      * @param lsn empty for where the slot stands
+     * @param optional whether the stream begins now if there is no such slot
      */
-    record Slot(String slot, String publication, Optional<String> lsn) implements Start {}
+    record Slot(String slot, String publication, Optional<String> lsn, boolean optional) implements Start {}
 }

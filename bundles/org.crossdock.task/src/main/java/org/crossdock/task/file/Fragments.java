@@ -141,7 +141,8 @@ public final class Fragments {
             return Keys.NONE
                     .with("slot", slot.slot())
                     .with("publication", slot.publication())
-                    .with("lsn", slot.lsn());
+                    .with("lsn", slot.lsn())
+                    .with("optional", unless(slot.optional(), false));
         }
         return start instanceof Start.Offset offset
                 ? Keys.NONE.with("binlog", offset.place())

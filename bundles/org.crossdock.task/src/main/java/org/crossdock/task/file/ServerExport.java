@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.crossdock.task.Password;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
@@ -83,6 +86,15 @@ public record ServerExport(String stem, String text, List<String> variables, Lis
         return "crossdock-" + stem + ".service";
     }
 
+    /** The three files, by name. */
+    public Map<String, String> contents() {
+        Map<String, String> contents = new LinkedHashMap<>();
+        contents.put(taskFile(), text);
+        contents.put(environmentFile(), environment());
+        contents.put(unitFile(), unit);
+        return contents;
+    }
+
     /** The unit's environment file, with the values left to fill in. */
     public String environment() {
         return variables.stream()
@@ -96,9 +108,19 @@ public record ServerExport(String stem, String text, List<String> variables, Lis
     }
 
     /** A name that had to be changed gets a checksum, so that two tasks do not share their files. */
-    private static String stem(String name) {
+    public static String stem(String name) {
         String safe = name.replaceAll("[^\\w-]+", "-").replaceAll("^-+|-+$", "");
         return safe.equals(name) ? name : (safe.isEmpty() ? "task" : safe) + "-%08x".formatted(name.hashCode());
+    }
+
+    /** The name of a variable for the password of a server in this role. */
+    public static String passwordVariable(String role, Predicate<String> isTaken) {
+        String base = "CROSSDOCK_" + role.toUpperCase(Locale.ROOT).replaceAll("\\W+", "_") + "_PASSWORD";
+        String variable = base;
+        for (int n = 2; isTaken.test(variable); n++) {
+            variable = base + "_" + n;
+        }
+        return variable;
     }
 
     private static final class Rewrite {
@@ -134,19 +156,10 @@ public record ServerExport(String stem, String text, List<String> variables, Lis
                 if (password instanceof Password.Literal literal) {
                     passwords.add(literal.secret().reveal());
                 }
-                String variable = unusedVariable(role);
+                String variable = passwordVariable(role, name -> variables.contains(name) || original.contains(name));
                 variables.add(variable);
                 text = TaskEdits.set(text, owner.key("password"), "${env:" + variable + "}");
             }
-        }
-
-        private String unusedVariable(String role) {
-            String base = "CROSSDOCK_" + role.toUpperCase(Locale.ROOT).replaceAll("\\W+", "_") + "_PASSWORD";
-            String variable = base;
-            for (int n = 2; variables.contains(variable) || original.contains(variable); n++) {
-                variable = base + "_" + n;
-            }
-            return variable;
         }
     }
 }

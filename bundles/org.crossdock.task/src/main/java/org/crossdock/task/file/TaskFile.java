@@ -23,6 +23,11 @@ public final class TaskFile {
 
     /** The text of a new file. A password given as text is left out: only references are written. */
     public static String write(Task task) {
-        return String.join("\n", Layout.block(Fragments.task(task))) + "\n";
+        return write(Fragments.task(task));
+    }
+
+    /** Any keys as YAML. */
+    public static String write(Fragment.Keys keys) {
+        return String.join("\n", Layout.block(keys)) + "\n";
     }
 }

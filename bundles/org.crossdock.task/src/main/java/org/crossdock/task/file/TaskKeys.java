@@ -49,7 +49,12 @@ public final class TaskKeys {
             optional("gtids", Text.PLAIN, "The GTIDs of the transactions that the target has already."),
             optional("slot", Text.PLAIN, "A PostgreSQL replication slot that holds the log from the start."),
             optional("publication", Text.PLAIN, "A publication that has held the tables since before the start."),
-            optional("lsn", Text.PLAIN, "Where in the slot's log to begin. Without one, where the slot stands."));
+            optional("lsn", Text.PLAIN, "Where in the slot's log to begin. Without one, where the slot stands."),
+            optional(
+                    "optional",
+                    new Flag(),
+                    "false",
+                    "Begins now if the slot does not exist, where that is otherwise refused."));
 
     private static final Section SCAN = section(
             required("table", Text.PATTERN, "The source tables that this rule is for."),

@@ -4,9 +4,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.crossdock.spi.Secret;
 import org.crossdock.spi.Tls;
 import org.crossdock.spi.source.Start;
 import org.crossdock.task.CopyOptions;
@@ -23,9 +25,11 @@ import org.crossdock.task.Task;
 /** Makes the records from a text that has passed {@link TaskCheck}. */
 final class TaskReader {
     private final TaskText text;
+    private final Map<String, Secret> variables;
 
-    TaskReader(TaskText text) {
+    TaskReader(TaskText text, Map<String, Secret> variables) {
         this.text = text;
+        this.variables = variables;
     }
 
     Task task() {
@@ -78,8 +82,11 @@ final class TaskReader {
                 .<Start>map(Start.Offset::new)
                 .or(() -> given.apply("gtids").map(Start.Gtids::new))
                 .or(() -> given.apply("slot")
-                        .map(slot ->
-                                new Start.Slot(slot, given.apply("publication").orElseThrow(), given.apply("lsn"))));
+                        .map(slot -> new Start.Slot(
+                                slot,
+                                given.apply("publication").orElseThrow(),
+                                given.apply("lsn"),
+                                flag(start.key("optional")))));
     }
 
     private CopyOptions copy(KeyPath section) {
@@ -167,7 +174,10 @@ final class TaskReader {
     }
 
     private Password password(KeyPath owner) {
-        return Values.password(text.value(owner.key("password")).orElse(""), text.origin());
+        Password password = Values.password(text.value(owner.key("password")).orElse(""), text.origin());
+        return password instanceof Password.Environment named && variables.containsKey(named.variable())
+                ? new Password.Literal(variables.get(named.variable()))
+                : password;
     }
 
     private Optional<Path> file(KeyPath path) {

@@ -2,6 +2,7 @@ package org.crossdock.task.file;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.Secret;
 import org.crossdock.task.Task;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.Node;
@@ -76,8 +78,13 @@ public final class TaskText {
 
     /** Fails with all of {@link #problems}. */
     public Task task() {
+        return task(Map.of());
+    }
+
+    /** @param variables passwords that are known already, by the variable that the text names for each */
+    public Task task(Map<String, Secret> variables) {
         CrossdockException.throwIfAny(problems());
-        return new TaskReader(this).task();
+        return new TaskReader(this, variables).task();
     }
 
     /** Every server that the task names. */

@@ -14,7 +14,7 @@ import org.crossdock.task.Regex;
 import org.crossdock.task.TablePattern;
 
 /** Reads single values. Each method fails with a problem that its caller places at a line. */
-final class Values {
+public final class Values {
     private static final int NAME_LIMIT = 64;
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:env:\\s*([A-Za-z_]\\w*)\\s*|file:(.+))}");
 
@@ -45,7 +45,7 @@ final class Values {
     }
 
     /** Empty where the text is not a flag. */
-    static Optional<Boolean> asFlag(String text) {
+    public static Optional<Boolean> asFlag(String text) {
         return switch (text.strip().toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> Optional.of(true);
             case "false", "no", "off" -> Optional.of(false);
@@ -76,7 +76,7 @@ final class Values {
         return !password.matches("(?is)\\s*(\\$\\{|\\$\\(?(env|file):).*");
     }
 
-    static Path file(String text, Path origin) {
+    public static Path file(String text, Path origin) {
         try {
             return text.startsWith("~/")
                     ? Path.of(System.getProperty("user.home"), text.substring(2))

@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Turns text into YAML nodes. The parser's own messages quote the text, which may hold a password, so none is passed on. */
-final class YamlSyntax {
+public final class YamlSyntax {
     private static final String QUOTE_IT =
             "Put a value in single quotes if it starts with a symbol or holds \": \" or \" #\".";
 
@@ -31,10 +31,12 @@ final class YamlSyntax {
 
     private final String text;
     private final Path origin;
+    private final boolean takesAnchors;
 
-    private YamlSyntax(String text, Path origin) {
+    private YamlSyntax(String text, Path origin, boolean takesAnchors) {
         this.text = text;
         this.origin = origin;
+        this.takesAnchors = takesAnchors;
     }
 
     /** Null where the text holds nothing but comments. */
@@ -42,7 +44,12 @@ final class YamlSyntax {
         if (text.length() > TextFiles.LIMIT) {
             throw TextFiles.tooLarge(origin, "task file");
         }
-        return new YamlSyntax(text, origin).compose();
+        return new YamlSyntax(text, origin, false).compose();
+    }
+
+    /** For another tool's file. A node may then be shared, or hold itself. */
+    public static @Nullable Node composeWithAnchors(String text, Path origin) {
+        return new YamlSyntax(text, origin, true).compose();
     }
 
     /** The parser refuses a tab even after a key or at the end of a line. Spaces in its place keep every position. */
@@ -99,7 +106,7 @@ final class YamlSyntax {
     private Event plain(Event event) {
         boolean tagged = event instanceof ScalarEvent scalar && scalar.getTag() != null
                 || event instanceof CollectionStartEvent start && start.getTag() != null;
-        if (tagged || event instanceof NodeEvent node && node.getAnchor() != null) {
+        if (tagged || !takesAnchors && event instanceof NodeEvent node && node.getAnchor() != null) {
             throw symbol(event.getStartMark()).exception();
         }
         return event;

@@ -31,7 +31,7 @@ class StartTest {
         assertThat(start("incremental", "binlog: 'binlog.000001:4 '")).contains(new Start.Offset("binlog.000001:4"));
         assertThat(start("incremental", "gtids: 0-1-5")).contains(new Start.Gtids("0-1-5"));
         assertThat(start("incremental", "slot: s, publication: p, lsn: 0/16B3748"))
-                .contains(new Start.Slot("s", "p", Optional.of("0/16B3748")));
+                .contains(new Start.Slot("s", "p", Optional.of("0/16B3748"), false));
     }
 
     @Test

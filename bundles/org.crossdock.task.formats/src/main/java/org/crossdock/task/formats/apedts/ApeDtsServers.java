@@ -1,0 +1,154 @@
+package org.crossdock.task.formats.apedts;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.crossdock.task.formats.read.Setting;
+import org.crossdock.task.formats.write.Draft;
+import org.crossdock.task.formats.write.Options;
+import org.crossdock.task.formats.write.ServerDraft;
+import org.crossdock.task.formats.write.TableChoice;
+
+/** Translates the servers of the extractor and the sinker, and where the stream begins. */
+record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) {
+    private static String engine(Setting side) {
+        return side.key("db_type").require().choice("mysql", "pg", "mongo", "redis");
+    }
+
+    boolean areRelational() {
+        return engine(sinker).matches("mysql|pg");
+    }
+
+    /** Returns both addresses. */
+    String translate(TableChoice tables) {
+        Options source = draft.addSource("main");
+        String addresses =
+                connect(extractor, draft.addServer(source, "", "source")) + " " + connect(sinker, draft.addTarget());
+        Stream.of("start_time_utc", "end_time_utc")
+                .forEach(key -> extractor
+                        .key(key)
+                        .lacks("A stream of Crossdock begins and ends at a position, and not at a time."));
+        if (kind == Kind.CDC) {
+            switch (engine(extractor)) {
+                case "mysql" -> binlogStart(source);
+                case "pg" -> slotStart(source);
+                default -> {}
+            }
+        }
+        extractor.noEffect(
+                "It does not give this task's start.",
+                "binlog_filename",
+                "binlog_position",
+                "gtid_enabled",
+                "gtid_set",
+                "slot_name",
+                "pub_name",
+                "start_lsn",
+                "recreate_slot_if_exists");
+        extractor.equivalent("Crossdock chooses its own.", "server_id");
+        extractor.equivalent("Changes of schema are found in the catalog.", "ddl_meta_tb");
+        extractor.equivalent(
+                "A lost connection is noticed, and tried again.",
+                "keepalive_interval_secs",
+                "binlog_heartbeat_interval_secs",
+                "binlog_timeout_secs");
+        tables.exclude(ApeDtsNames.tables(extractor.key("ddl_meta_tb")));
+        heartbeat(tables);
+        withoutConnector();
+        return addresses;
+    }
+
+    private static String connect(Setting side, ServerDraft server) {
+        Setting url = side.key("url");
+        engine(side);
+        side.key("db_type").equivalent("The URL tells the engine.");
+        server.locate(url.required(), url);
+        server.user(side.key("username"));
+        server.password(side.key("password"));
+        side.key("ssl_mode").text().ifPresent(mode -> server.encrypt(mode, side.key("ssl_mode")));
+        side.key("ssl_ca_path").text().ifPresent(path -> server.trust(path, side.key("ssl_ca_path")));
+        return server.address()
+                .map(address -> address.host() + ":" + address.port().orElse(0) + "/" + address.database())
+                .orElse("");
+    }
+
+    private void binlogStart(Options source) {
+        Setting byGtid = extractor.key("gtid_enabled");
+        Setting start = extractor.key(byGtid.flag(false) ? "gtid_set" : "binlog_filename");
+        Setting position = extractor.key("binlog_position");
+        if (!start.isGiven()) {
+            Draft.beginsNow(start);
+        } else if (byGtid.flag(false)) {
+            source.set("start.gtids", start.required(), start, byGtid);
+        } else {
+            source.set("start.binlog", start.required() + ":" + Math.max(4, position.count(4)), start, position);
+        }
+    }
+
+    private void slotStart(Options source) {
+        Setting slot = extractor.key("slot_name").require();
+        Setting recreate = extractor.key("recreate_slot_if_exists");
+        if (recreate.flag(false)) {
+            recreate.equivalent("A first run begins at the present, in a slot of its own.");
+            return;
+        }
+        Setting publication = extractor.key("pub_name");
+        Setting lsn = extractor.key("start_lsn");
+        source.set("start.slot", slot.required(), slot);
+        source.set(
+                "start.publication",
+                publication.text().orElse(slot.required() + "_publication_for_all_tables"),
+                publication);
+        if (lsn.text().filter(text -> !text.equals("0/0")).isPresent()) {
+            source.set("start.lsn", lsn.required(), lsn);
+        } else {
+            source.set("start.optional", true, slot);
+        }
+    }
+
+    private void heartbeat(TableChoice tables) {
+        Setting table = extractor.key("heartbeat_tb");
+        Setting interval = extractor.key("heartbeat_interval_secs");
+        if (kind.mode().streams()
+                && table.isGiven()
+                && interval.as(Setting::whole).orElse(10L) > 0) {
+            draft.task().set("stream.heartbeat.interval", interval.count(10), table, interval);
+            tables.exclude(ApeDtsNames.tables(table), table);
+        }
+        extractor.noEffect("No heartbeat is written.", "heartbeat_tb", "heartbeat_interval_secs");
+    }
+
+    /** The keys of MongoDB and Redis pass only at their defaults. */
+    private void withoutConnector() {
+        Map<String, String> defaults = Map.of(
+                "source",
+                "change_stream",
+                "resume_token",
+                "",
+                "start_timestamp",
+                "0",
+                "repl_id",
+                "",
+                "repl_offset",
+                "0",
+                "now_db_id",
+                "0",
+                "heartbeat_key",
+                "",
+                "method",
+                "restore",
+                "is_cluster",
+                "false",
+                "mongo_require_shard_key_filter",
+                "true");
+        for (Setting side : List.of(extractor, sinker)) {
+            defaults.forEach((name, usual) -> {
+                if (!side.key(name).exactText().equalsIgnoreCase(usual)) {
+                    side.key(name).lacks("Crossdock has no key yet for this setting of MongoDB or Redis.");
+                }
+                side.noEffect("It has its default.", name);
+            });
+            side.noEffect("It only tells the server who is connected.", "repl_port", "app_name");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package org.crossdock.task.formats.write;
+
+import java.util.Collection;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.crossdock.task.EventKind;
+import org.crossdock.task.file.Fragment;
+import org.crossdock.task.file.TaskKeys;
+
+/** Writes kinds of change as a task file has them. */
+public final class Events {
+    /** Crossdock sees the drop of a database as drops of its tables, which only the statement tells apart. */
+    public static final String DROP_DATABASE = "\\bDROP\\s+(DATABASE|SCHEMA)\\b";
+
+    private Events() {}
+
+    /** The kind with all that it stands for. */
+    public static Set<EventKind> within(EventKind group) {
+        return Stream.of(EventKind.values()).filter(kind -> kind.is(group)).collect(Collectors.toSet());
+    }
+
+    /** Leaves out the kinds whose group is there too. */
+    public static Fragment words(Collection<EventKind> kinds) {
+        return texts(kinds.stream()
+                .filter(kind -> kinds.stream().noneMatch(group -> group != kind && kind.is(group)))
+                .sorted()
+                .map(TaskKeys::word)
+                .toList());
+    }
+
+    public static Fragment texts(Collection<?> items) {
+        return new Fragment.Items(items.stream().map(Fragment::of).distinct().toList());
+    }
+}

@@ -1,0 +1,142 @@
+package org.crossdock.task.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Stream;
+import org.crossdock.spi.Tls;
+import org.crossdock.task.ServerSpec;
+import org.crossdock.task.Task;
+import org.crossdock.task.formats.read.Finding.Fate;
+import org.crossdock.task.formats.write.Job;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ApeDtsTest extends Samples {
+    private Translation ape(String kind, String... changes) {
+        return translate(example("ape-dts/" + kind + ".ini", changes));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "struct, struct, RUN, content: schema",
+        "struct, check, VERIFY, content: schema",
+        "snapshot, write, RUN, content: data existing: upsert",
+        "snapshot, check, VERIFY, existing: upsert",
+        "check_log, write, REPAIR, existing: upsert",
+        "check_log, check, VERIFY, mode: full"
+    })
+    void tellsTheKindOfTask(String extractType, String sinkType, Job job, String keys) {
+        Translation translation = ape("check", "=check", "=" + sinkType, "=snapshot", "=" + extractType);
+        assertThat(translation.job()).isEqualTo(job);
+        assertThat(flat(translation)).contains(keys);
+        assertThat(keys(translation, Fate.WARNING)).isEmpty();
+    }
+
+    @Test
+    void aSectionAsksForAPrecheckOrAVerification() {
+        Translation precheck = ape("snapshot", "[filter]", "[precheck]\ndo_struct_init=true\ndo_cdc=true\n[filter]");
+        assertThat(precheck.job()).isEqualTo(Job.CHECK);
+        assertThat(flat(precheck)).contains("mode: all", "content: all");
+        assertThat(ape("snapshot", "[filter]", "[checker]\n[filter]").job()).isEqualTo(Job.RUN_AND_VERIFY);
+    }
+
+    @Test
+    void translatesAStream() {
+        assertThat(flat(ape("cdc")))
+                .contains(
+                        "slot: billing publication: billing_publication_for_all_tables optional: true",
+                        "check: true",
+                        "schema-changes: ignore writers: 8 batch-rows: 16000 checkpoint-interval: 10",
+                        "ignore: - truncate-table");
+        assertThat(flat(ape(
+                        "cdc",
+                        "db_type=pg\nurl=postgres",
+                        "db_type=mysql\nbinlog_filename=bin.000003\nbinlog_position=0\nurl=mysql",
+                        "insert,update,delete",
+                        "insert\ndo_ddls=create_table,alter_table")))
+                .contains(
+                        "binlog: bin.000003:4",
+                        "schema-changes: apply",
+                        "ignore: - update - delete",
+                        "- drop-table - rename-table");
+    }
+
+    @Test
+    void aStreamKeepsItsNameWhenItsFilterOrPasswordChanges() {
+        assertThat(ape("cdc", "do_dbs=public", "do_dbs=public,more", PASSWORD, "new")
+                        .task()
+                        .name())
+                .isEqualTo(ape("cdc").task().name())
+                .isNotEqualTo(ape("cdc", "slot_name=billing", "slot_name=other")
+                        .task()
+                        .name());
+    }
+
+    @Test
+    void readsNamesRoutesAndColumns() {
+        Translation translation = ape("snapshot", "do_dbs=public", """
+                do_tbs="a;b"."c.*", r#s\\d{1,2}#.t?,public.*,
+                ignore_cols=json:[{"db":"public","tb":"t","ignore_cols":["x"]}]
+                where_conditions=json:[{"db":"public","tb":"t","condition":"n > 1"}]""", "[parallelizer]", """
+                [router]
+                db_map=public:copy
+                tb_map=public.t:other."U"
+                col_map=json:[{"db":"public","tb":"t","col_map":{"y":"z"}}]
+                [parallelizer]""");
+        Task task = translation.task();
+        assertThat(selected(task, "a;b.c.*", "a;b.c.d", "s12.t", "s1.tx", "s123.t", "s1.txx", "public.tmp_1"))
+                .containsExactly("a;b.c.*", "s12.t", "s1.tx");
+        assertThat(Stream.of("public.t", "public.v").map(name -> task.route(table(name))))
+                .containsExactly(table("other.U"), table("copy.v"));
+        assertThat(flat(translation)).contains("column: x drop: true", "column: y rename: z", "where: \"n > 1\"");
+        assertThat(keys(translation, Fate.WARNING)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"p%40ss%, p@ss%", "a@b:c/d?e#f+g, a@b:c/d?e#f+g"})
+    void takesThePasswordOutOfAUrl(String written, String meant) {
+        ServerSpec source = ape(
+                        "check",
+                        PASSWORD,
+                        written,
+                        "/billing",
+                        "/billing?sslmode=disable&options[statement_timeout]=10s")
+                .task()
+                .sources()
+                .get(0)
+                .server();
+        assertThat(source.password().resolve().reveal()).isEqualTo(meant);
+        assertThat(source.address().toString()).isEqualTo("postgresql://app@pg1:5432/billing");
+        assertThat(source.tls().mode()).isEqualTo(Tls.Mode.OFF);
+    }
+
+    @Test
+    void translatesRedisToItsUrls() {
+        String text = example("ape-dts/snapshot.ini", "do_dbs=public", "do_dbs=0")
+                .replace("=pg", "=redis")
+                .replace("postgres://app", "redis://")
+                .replace("/billing", "");
+        assertThat(flat(translate(text))).contains("url: redis://pg1:5432 password:");
+        assertRefused(translate(text.replace("sink_type=write", "method=rewrite")), "sinker.method", "no key yet");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            rdb_merge         | serial                             | parallelizer.parallel_type | inline check needs
+            from_target       | from_log                           | resumer.resume_type        | inline check needs
+            extract_type=cdc  | extract_type=snapshot              | extractor.extract_type     | inline check needs
+            sink_type=write   | sink_type=sql                      | sinker.sink_type           | sql
+            db_type=pg        | db_type=mssql                      | extractor.db_type          | mssql
+            [resumer]         | [processor]~lua_code_file=a.lua    | processor.lua_code_file    | Lua
+            slot_name=billing | end_time_utc=2024-01-01 00:00:00   | extractor.end_time_utc     | time
+            do_dbs=public     | do_dbs=public # the shop           | filter.do_dbs              | comments
+            do_dbs=public     | do_dbs=                            | filter.do_tbs              | selects anything
+            do_dbs=public     | do_dbs=a~do_dbs=b                  | filter.do_dbs              | twice
+            do_events=insert  | do_dcls=grant                      | filter.do_dcls             | privileges
+            /billing          | /billing?sslpassword=change-me     | extractor.url              | sslpassword
+            """)
+    void refusesByName(String from, String to, String key, String words) {
+        assertRefused(ape("cdc", from, to.replace('~', '\n')), key, words);
+    }
+}
