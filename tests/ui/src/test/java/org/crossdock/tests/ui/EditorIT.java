@@ -92,6 +92,8 @@ class EditorIT {
             original = Files.readString(Path.of(given("file")));
             tablesAndRules();
             undoEverything();
+            filters();
+            undoEverything();
             columns();
             undoEverything();
             drag();
@@ -127,13 +129,40 @@ class EditorIT {
             row("Rules", "Route 2\\|from shop.orders, to sales.purchases");
             click("Move up");
             row("Rules", "Route 1\\|from shop.orders");
-            screenshot("rules");
+            row("Rule preview", "shop.orders\\|Sends it to sales.purchases");
             tab("Tables");
             row("Routing", "shop.orders\\|sales.purchases\\|route shop.orders");
             tab("Rules");
             type("routes[0].to", "public.customers");
             tab("Overview");
             figure("Errors", text -> text.startsWith("public.customers: ") && text.contains("a run is refused"));
+        }
+
+        private void filters() {
+            tab("Rules");
+            click("Add row filter");
+            type("rows[0].table", "shop./o.*/");
+            type("rows[0].where", "round(amount) > 1");
+            row("Rule preview", "shop.orders\\|Keeps the rows where round");
+            shows("the function round");
+            type("rows[0].where", "amount > 1");
+            click("Add event filter");
+            type("events[0].table", "shop.orders");
+            click("delete");
+            row("Rule preview", "shop.orders\\|Leaves out delete");
+            screenshot("events");
+
+            type("Add rules for", "main");
+            click("Add column rule");
+            type("sources[0].columns[0].column", "shard");
+            type("sources[0].columns[0].fill", "table");
+            type("sources[0].columns[0].extract", "^(o...)");
+            row("Rules", "main: Column rule 1");
+            row("Rule preview", "shop.orders\\|Column shard is filled with orde");
+            row("Rule preview", "shop.customers\\|.*finds nothing");
+            type("sources[0].columns[0].extract", "^(...)");
+            row("Rule preview", "shop.customers\\|Column shard is filled with cus");
+            screenshot("rules");
         }
 
         private void columns() {
