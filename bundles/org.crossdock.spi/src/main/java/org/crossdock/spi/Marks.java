@@ -1,5 +1,6 @@
 package org.crossdock.spi;
 
+import java.util.List;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.schema.TableName;
 
@@ -15,4 +16,9 @@ public interface Marks {
 
     /** The database's name in marks. It is made with the table and kept there, so a replica that takes over has it too. */
     String identify();
+
+    /** What keeps this database from being one side of a two-way sync. */
+    default List<Problem> checkMarking() {
+        return List.of();
+    }
 }

@@ -93,7 +93,7 @@ record Starts(MyLink link, LogServer server) {
         if (start instanceof Start.Offset offset) {
             return server.at(boundary(offset.place())).position();
         } else if (!(start instanceof Start.Gtids gtids)) {
-            throw refusal("It has no replication slots.", "Give binlog or gtids under start.");
+            throw refusal("It has no replication slots and no oplog.", "Give binlog or gtids under start.");
         } else if (!server.hasGtids()) {
             throw refusal("Its gtid_mode is not ON.", "Give binlog under start, in place of gtids.");
         } else {

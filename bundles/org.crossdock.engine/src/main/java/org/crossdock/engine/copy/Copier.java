@@ -25,6 +25,7 @@ import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.Snapshot;
 import org.crossdock.spi.source.SnapshotReader;
@@ -60,6 +61,7 @@ final class Copier {
         for (int i = 0; i < states.size(); i++) {
             int table = i;
             Runnable whole = () -> {
+                requireOneMoment(snapshot, table);
                 queueIndexes(table);
                 queue.add(CHUNK, 0, worker -> {
                     // With no log, a table begun in an earlier run cannot be expected to match this snapshot.
@@ -94,13 +96,49 @@ final class Copier {
     private void count(Worker worker, Snapshot snapshot, int table) {
         long source = worker.reader(snapshot).count(plan(table).scan());
         long target = worker.rows().count(plan(table).mapping());
-        if (target < source || target > source && states.get(table).owner() == TableState.Owner.OURS) {
+        if ((target < source
+                                && !lane.target()
+                                        .designer()
+                                        .dropsRows(plan(table).mapping().target())
+                        || target > source && states.get(table).owner() == TableState.Owner.OURS)
+                && !isBlurred(snapshot, table)) {
             lane.journal().markStale(table, lane.journal().read().tables().get(table));
             throw new Problem(
                             Problem.Code.STATE_MISMATCH,
                             states.get(table).target().toString(),
                             "After the copy it has " + target + " rows, and the source " + source + ".",
                             "Make sure that nothing else writes to it. The next run empties it and copies it again.")
+                    .exception();
+        }
+    }
+
+    /** Whether the table's rows may be of different moments. */
+    private boolean isBlurred(Snapshot snapshot, int table) {
+        return !lane.plan().source().takesSnapshots()
+                || snapshot.sawLaterWrites(plan(table).whole());
+    }
+
+    /** A stream puts rows of different moments right, but they may clash in a unique index first. A resumed copy deletes those that changed. */
+    private void requireOneMoment(Snapshot snapshot, int table) {
+        if (states.get(table).isCopied()) {
+            return;
+        }
+        TableName name = states.get(table).name();
+        if (!lane.task().mode().streams()) {
+            if (isBlurred(snapshot, table)) {
+                lane.tracker()
+                        .note(List.of("The source could not show " + name
+                                + " as of one moment: rows that changed during the copy may be out of date."));
+            }
+        } else if (!lane.entries().late()
+                && plan(table).mapping().target().indexes().stream()
+                        .anyMatch(index -> index.kind() == Index.Kind.UNIQUE)
+                && isBlurred(snapshot, table)) {
+            throw new Problem(
+                            Problem.Code.BUSY,
+                            name.toString(),
+                            "It was written during its copy, which outlasted the source's snapshot.",
+                            "The rows that changed are copied again before its unique indexes are built.")
                     .exception();
         }
     }
@@ -127,6 +165,11 @@ final class Copier {
         if (stored.stale()) {
             worker.rows().apply(plan(table).mapping(), new Write.DeleteAll());
             worker.rows().commit(lane.entries().stale(table, false));
+        } else if (stored.copied().isEmpty()
+                && stored.owner() == TableState.Owner.OURS
+                && !lane.target().designer().isTransactional()) {
+            // An earlier run may have left a part of a chunk.
+            worker.rows().apply(plan(table).mapping(), new Write.DeleteAll());
         }
         List<Chunk> chunks = stored.copied().isEmpty() ? cut(worker.reader(snapshot), table) : stored.chunks();
         for (int i = 0; i < chunks.size(); i++) {

@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,7 +135,8 @@ final class Reconciler {
 
         private void add(int table, byte[] key) {
             if (!whole.contains(table)
-                    && changed.computeIfAbsent(table, number -> new HashSet<>()).add(ByteBuffer.wrap(key))) {
+                    && changed.computeIfAbsent(table, number -> new LinkedHashSet<>())
+                            .add(ByteBuffer.wrap(key))) {
                 bytes += key.length + KEY_OVERHEAD;
             }
             if (bytes > KEY_BYTES) {

@@ -65,8 +65,9 @@ final class Junction implements Gate {
         return end == End.STOP;
     }
 
-    boolean hasCeiling() {
-        return ceiling.isPresent();
+    @Override
+    public Optional<Position> ceiling() {
+        return ceiling;
     }
 
     boolean isAtCeiling() {

@@ -32,7 +32,7 @@ final class Lookout {
         thread = lane.halt().start("lookout", () -> {
             for (stopped.await(GLANCE); !stopped.isRequested(); stopped.await(GLANCE)) {
                 if (!lane.journal().store().read(Request.PREFIX).keySet().equals(requests)
-                        || !junction.hasCeiling() && Holds.areAsked(lane)
+                        || junction.ceiling().isEmpty() && Holds.areAsked(lane)
                         || admits
                                 && (obstructed && Instant.now().isAfter(again)
                                         || (junction.takeTablesAppeared() || ++glances % GLANCES_PER_LISTING == 0)

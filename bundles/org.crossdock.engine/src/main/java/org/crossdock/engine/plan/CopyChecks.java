@@ -137,6 +137,16 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                             "The target table already holds rows.",
                             "Empty or drop it, route the source table elsewhere, or set copy.existing to truncate, append or upsert."));
         }
+        if (exists
+                && !designer.isTransactional()
+                && keepsRows(task)
+                && (task.mode().streams() || options.existing() == CopyOptions.Existing.APPEND)) {
+            problems.add(new Problem(
+                    Problem.Code.BAD_TASK,
+                    target,
+                    "This target has no transactions, so after a kill the task could not tell its own rows from those that were there.",
+                    "Set copy.existing to refuse or truncate, or to upsert in mode full."));
+        }
         if (exists && options.existing() == CopyOptions.Existing.UPSERT && keyless) {
             problems.add(new Problem(
                     Problem.Code.SCHEMA,

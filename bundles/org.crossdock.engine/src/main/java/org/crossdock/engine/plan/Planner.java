@@ -184,6 +184,10 @@ public final class Planner {
         if (task.mode().streams()) {
             Subscription subscription = new Selection(ruled, source, designer.engine()).subscription(state, current);
             problems.addAll(source.changeLog().check(subscription));
+            if (task.stream().twoWay()) {
+                problems.addAll(source.marks().checkMarking());
+                problems.addAll(target.marks().checkMarking());
+            }
             spec.start()
                     .filter(start -> problems.isEmpty() && copying)
                     .ifPresent(start -> problems.addAll(source.changeLog().checkStart(subscription, start)));

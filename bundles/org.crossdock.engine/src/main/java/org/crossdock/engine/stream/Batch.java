@@ -56,7 +56,10 @@ public final class Batch {
             Cascades cascades = new Cascades(plan.tables());
             return new Shared(
                     plan,
-                    plan.state().mode().copies() && !lane.task().stream().twoWay(),
+                    plan.state().mode().copies()
+                            && !lane.task().stream().twoWay()
+                            && lane.log().isExact()
+                            && lane.target().designer().isTransactional(),
                     cascades,
                     new Families(plan.wholeTables(), cascades),
                     new Spellings(plan.tables()),

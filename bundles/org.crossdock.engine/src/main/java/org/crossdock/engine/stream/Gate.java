@@ -1,6 +1,8 @@
 package org.crossdock.engine.stream;
 
+import java.util.Optional;
 import org.crossdock.spi.source.ChangeSink;
+import org.crossdock.spi.source.Position;
 
 /** Stands between a feed and the writers, and decides where a stretch of the stream ends. */
 public interface Gate {
@@ -9,4 +11,9 @@ public interface Gate {
 
     /** Once it is, the transactions that were passed on whole are committed, and the rest is dropped. */
     boolean isShut();
+
+    /** The position that the stretch will not pass. */
+    default Optional<Position> ceiling() {
+        return Optional.empty();
+    }
 }

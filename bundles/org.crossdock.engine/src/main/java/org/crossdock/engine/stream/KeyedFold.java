@@ -44,8 +44,9 @@ final class KeyedFold implements Fold {
      * @param replaces whether changed rows are all deleted and then inserted. That lets unique values move between
      *     rows, under whatever collation, in any order
      * @param independent whether rows with different keys can never collide
+     * @param sorts whether the bytes of keys say something of their order. Other rows stay in the order of their coming
      */
-    record Rules(int[] keyPlaces, boolean exact, boolean replaces, boolean independent) {
+    record Rules(int[] keyPlaces, boolean exact, boolean replaces, boolean independent, boolean sorts) {
         static Rules of(TableMapping table, boolean exact) {
             List<Index> uniques = table.target().indexes().stream()
                     .filter(index -> index.kind() != Index.Kind.PLAIN)
@@ -59,7 +60,9 @@ final class KeyedFold implements Fold {
                                     .toList());
             boolean literal = table.source().keyColumns().stream()
                     .allMatch(column -> LITERAL.contains(column.type().kind()));
-            return new Rules(table.keyPlaces(), exact, replaces, literal && !replaces);
+            boolean sorts = table.source().keyColumns().stream()
+                    .noneMatch(column -> column.type().equals(ValueType.DOCUMENT));
+            return new Rules(table.keyPlaces(), exact, replaces, literal && !replaces, sorts);
         }
     }
 
@@ -169,8 +172,10 @@ final class KeyedFold implements Fold {
                 chosen.add(net);
             }
         }
-        // So that the target visits each page once.
-        chosen.sort((one, other) -> one.key.compareTo(other.key));
+        if (rules.sorts()) {
+            // So that the target visits each page once.
+            chosen.sort((one, other) -> one.key.compareTo(other.key));
+        }
         List<byte[]> deleted = new ArrayList<>();
         List<byte[]> patched = new ArrayList<>();
         List<byte[]> overwritten = new ArrayList<>();

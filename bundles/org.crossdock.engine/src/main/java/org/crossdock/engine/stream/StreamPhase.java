@@ -27,6 +27,7 @@ public final class StreamPhase {
     private final Lane lane;
     private final Subscription subscription;
     private final Gate gate;
+    private final Optional<Position> ceiling;
     private final Onlooker onlooker;
     private final Backlog backlog;
 
@@ -45,6 +46,7 @@ public final class StreamPhase {
         this.lane = lane;
         this.subscription = subscription;
         this.gate = onlooker.around(lane, gate);
+        ceiling = gate.ceiling();
         this.onlooker = onlooker;
         Map<String, String> entries = lane.journal().store().read();
         stored = lane.entries()
@@ -75,6 +77,7 @@ public final class StreamPhase {
         lane.progress().reach(new Checkpoint(stored));
         try (Writers writers = new Writers(lane, onlooker);
                 ChangeFeed feed = lane.openFeed(subscription, stored)) {
+            ceiling.ifPresent(feed::aimAt);
             lane.progress().lag().listen(stored);
             lane.halt().start("log", () -> read(feed));
             try {

@@ -60,7 +60,7 @@ final class Samples {
         if (value.length() < 0) {
             return value.isNull() ? "NULL" : "";
         }
-        String text = ValueText.format(column.type().kind(), value);
+        String text = ValueText.show(column, value);
         return column.type().isText() ? "'" + text + "'" : text;
     }
 

@@ -38,7 +38,18 @@ record View(
 
     /** Why a difference that was found in a table might be none. */
     Optional<Problem> doubt(Pair pair) {
-        return unapplied.doubt(pair.name()).or(() -> pairing.changeSince(pair));
+        return unapplied.doubt(pair.name()).or(() -> pairing.changeSince(pair)).or(() -> blur(pair));
+    }
+
+    private Optional<Problem> blur(Pair pair) {
+        return snapshots.entrySet().stream()
+                .filter(side -> side.getValue().sawLaterWrites(pair.table(side.getKey())))
+                .findFirst()
+                .map(side -> new Problem(
+                        Problem.Code.BUSY,
+                        pair.table(side.getKey()).name().toString(),
+                        "It was written while it was compared, and its server did not keep the snapshot for that long.",
+                        "Have the server keep snapshots for longer, or verify while it is quiet."));
     }
 
     @Override

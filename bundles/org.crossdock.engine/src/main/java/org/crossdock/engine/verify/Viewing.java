@@ -128,7 +128,8 @@ final class Viewing {
         if (holding.isPresent() && !holding.get().stands()) {
             throw notHeld();
         }
-        if (holding.isPresent() && !writes) {
+        boolean keepsStill = writes || !ends.mirror().takesSnapshots();
+        if (holding.isPresent() && !keepsStill) {
             release();
         }
         Pairing pairing = new Pairing(
@@ -138,7 +139,7 @@ final class Viewing {
             ends.meter().begin("Reading the changes that the stopped task has yet to apply");
             unapplied.readUpTo(position.orElseThrow());
         }
-        if (!writes) {
+        if (!keepsStill) {
             release();
         }
         return new View(snapshots, pairing, unapplied, position, lease, this::close);

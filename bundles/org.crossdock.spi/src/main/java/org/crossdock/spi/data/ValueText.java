@@ -23,6 +23,13 @@ public final class ValueText {
         return text.toString();
     }
 
+    /** A value that is not NULL, for a person to read. */
+    public static String show(Column column, Cursor value) {
+        return column.type().equals(ValueType.DOCUMENT)
+                ? new Bson(value.array(), value.start()).show(column.name())
+                : format(column.type().kind(), value);
+    }
+
     /** Writes a value that is not NULL. */
     public static void format(Kind kind, Cursor value, Bytes out) {
         switch (kind) {
@@ -171,9 +178,7 @@ public final class ValueText {
         for (int place = 0; place < columns.size() && value.hasNext(); place++) {
             Column column = columns.get(place);
             if (!value.next().isAbsent() && (key.isEmpty() ? place < 3 : key.contains(column.name()))) {
-                String text = value.isNull()
-                        ? "NULL"
-                        : format(column.type().kind(), value).replaceAll("\\p{Cntrl}", "?");
+                String text = value.isNull() ? "NULL" : show(column, value).replaceAll("\\p{Cntrl}", "?");
                 named.add(column.name() + "="
                         + (text.length() > SHOWN_CHARACTERS ? text.substring(0, SHOWN_CHARACTERS) + "..." : text));
             }

@@ -30,7 +30,7 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
         /** With size 1 where the server keeps the parsed document, and 0 where it keeps the text. */
         JSON,
         UUID,
-        /** With scale 1 where shorter values are padded to the size, and 2 for {@link #SPATIAL}. */
+        /** With scale 1 where shorter values are padded to the size, 2 for {@link #SPATIAL} and 3 for {@link #DOCUMENT}. */
         BYTES,
         /** A string of 0 and 1 in ASCII, with scale 1 where its length may vary. */
         BITS,
@@ -49,6 +49,9 @@ public record ValueType(Kind kind, int size, int scale, List<String> labels) {
 
     /** A geometry: its SRID in four bytes and then its WKB, both little-endian, with the longitude first. */
     public static final ValueType SPATIAL = of(Kind.BYTES, 0, 2);
+
+    /** A document, as {@code Bson} reads it. A lone value is a document whose one field has its column's name. */
+    public static final ValueType DOCUMENT = of(Kind.BYTES, 0, 3);
 
     public static ValueType of(Kind kind) {
         return of(kind, 0, 0);

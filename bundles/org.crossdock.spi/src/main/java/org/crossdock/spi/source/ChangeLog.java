@@ -70,4 +70,9 @@ public interface ChangeLog {
 
     /** Drops whatever the source keeps under that name. */
     void unsubscribe(String name);
+
+    /** Whether each change shows its row as it then was. If not, it may show a later state, which later changes also bring. */
+    default boolean isExact() {
+        return true;
+    }
 }

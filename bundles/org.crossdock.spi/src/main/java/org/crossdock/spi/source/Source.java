@@ -2,6 +2,7 @@ package org.crossdock.spi.source;
 
 import java.util.List;
 import org.crossdock.spi.Fence;
+import org.crossdock.spi.Lacking;
 import org.crossdock.spi.Marks;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Server;
@@ -24,6 +25,11 @@ public interface Source extends Server {
     /** One consistent view of the tables, for a copy that no stream follows. */
     Snapshot snapshot(List<Table> tables, int readers);
 
+    /** If not, its snapshots see each row as it is when they come to it. */
+    default boolean takesSnapshots() {
+        return true;
+    }
+
     /** One reader that sees whatever is committed when each read begins, and holds nothing between reads. It lasts as long as the source. */
     SnapshotReader openLiveReader();
 
@@ -32,13 +38,19 @@ public interface Source extends Server {
 
     ChangeLog changeLog();
 
-    Replication replication();
+    default Replication replication() {
+        return new Lacking(engine());
+    }
 
     Assessor assessor();
 
-    LogGauge gauge();
+    default LogGauge gauge() {
+        return new Lacking(engine());
+    }
 
-    Marks marks();
+    default Marks marks() {
+        return new Lacking(engine());
+    }
 
     Fence fence();
 

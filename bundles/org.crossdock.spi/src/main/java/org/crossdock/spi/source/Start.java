@@ -10,6 +10,12 @@ public sealed interface Start {
     /** The transactions that the target has already. */
     record Gtids(String set) implements Start {}
 
+    /** A time in an oplog, after which the stream begins. */
+    record Timestamp(String time) implements Start {}
+
+    /** The resume token of a change stream. */
+    record Token(String token) implements Start {}
+
     /**
      * A replication slot and a publication that exist.
      *

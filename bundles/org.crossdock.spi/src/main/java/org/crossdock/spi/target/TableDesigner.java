@@ -45,4 +45,14 @@ public interface TableDesigner {
     boolean loadsInAnyOrder();
 
     RowFormat copyFormat(TableMapping table);
+
+    /** Whether rows commit together with the state. If not, each write takes effect at once, and can be repeated. */
+    default boolean isTransactional() {
+        return true;
+    }
+
+    /** Whether the server removes rows of such a table by itself, as they expire. */
+    default boolean dropsRows(Table table) {
+        return false;
+    }
 }

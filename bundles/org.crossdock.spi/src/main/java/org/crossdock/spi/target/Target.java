@@ -1,6 +1,7 @@
 package org.crossdock.spi.target;
 
 import org.crossdock.spi.Fence;
+import org.crossdock.spi.Lacking;
 import org.crossdock.spi.Marks;
 import org.crossdock.spi.Server;
 import org.crossdock.spi.Tuning;
@@ -22,13 +23,21 @@ public interface Target extends Server {
 
     RowWriter openRowWriter(Lease lease);
 
-    WriteScript script();
+    default WriteScript script() {
+        throw new Lacking(designer().engine())
+                .refusal("write a repair as a script", "Use verify --repair.")
+                .exception();
+    }
 
-    Marks marks();
+    default Marks marks() {
+        return new Lacking(designer().engine());
+    }
 
     Fence fence();
 
     Assessor assessor();
 
-    ScratchSpace scratch(String task);
+    default ScratchSpace scratch(String task) {
+        return new Lacking(designer().engine());
+    }
 }

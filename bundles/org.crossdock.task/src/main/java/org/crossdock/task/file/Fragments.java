@@ -144,6 +144,12 @@ public final class Fragments {
                     .with("lsn", slot.lsn())
                     .with("optional", unless(slot.optional(), false));
         }
+        if (start instanceof Start.Timestamp timestamp) {
+            return Keys.NONE.with("timestamp", timestamp.time());
+        }
+        if (start instanceof Start.Token token) {
+            return Keys.NONE.with("resume-token", token.token());
+        }
         return start instanceof Start.Offset offset
                 ? Keys.NONE.with("binlog", offset.place())
                 : Keys.NONE.with("gtids", ((Start.Gtids) start).set());

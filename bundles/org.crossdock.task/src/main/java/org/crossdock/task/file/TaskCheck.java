@@ -217,7 +217,7 @@ final class TaskCheck {
     }
 
     private void start(KeyPath start) {
-        String keys = Stream.of("binlog", "gtids", "slot", "publication", "lsn")
+        String keys = Stream.of("binlog", "gtids", "timestamp", "resume-token", "slot", "publication", "lsn")
                 .filter(key -> text.has(start.key(key)))
                 .collect(joining(" "));
         if (keys.isEmpty()) {
@@ -228,11 +228,11 @@ final class TaskCheck {
                     text.line(start),
                     "A task that copies takes its start from the copy.",
                     "Set mode to incremental, or remove start.");
-        } else if (!keys.matches("binlog|gtids|slot publication( lsn)?")) {
+        } else if (!keys.matches("binlog|gtids|timestamp|resume-token|slot publication( lsn)?")) {
             report(
                     text.line(start),
                     "The keys under start do not name one place.",
-                    "Give either binlog, or gtids, or slot and publication with an optional lsn.");
+                    "Give either binlog, or gtids, or timestamp, or resume-token, or slot and publication with an optional lsn.");
         }
     }
 

@@ -47,6 +47,11 @@ public final class TaskKeys {
     private static final Section START = section(
             optional("binlog", Text.PLAIN, "A place between two transactions of the binary log, as FILE:OFFSET."),
             optional("gtids", Text.PLAIN, "The GTIDs of the transactions that the target has already."),
+            optional(
+                    "timestamp",
+                    Text.PLAIN,
+                    "The time in a MongoDB oplog after which to begin: SECONDS, SECONDS:ORDINAL or one 64-bit number."),
+            optional("resume-token", Text.PLAIN, "The resume token of a MongoDB change stream, or its _data."),
             optional("slot", Text.PLAIN, "A PostgreSQL replication slot that holds the log from the start."),
             optional("publication", Text.PLAIN, "A publication that has held the tables since before the start."),
             optional("lsn", Text.PLAIN, "Where in the slot's log to begin. Without one, where the slot stands."),

@@ -81,6 +81,8 @@ final class TaskReader {
         return given.apply("binlog")
                 .<Start>map(Start.Offset::new)
                 .or(() -> given.apply("gtids").map(Start.Gtids::new))
+                .or(() -> given.apply("timestamp").map(Start.Timestamp::new))
+                .or(() -> given.apply("resume-token").map(Start.Token::new))
                 .or(() -> given.apply("slot")
                         .map(slot -> new Start.Slot(
                                 slot,
