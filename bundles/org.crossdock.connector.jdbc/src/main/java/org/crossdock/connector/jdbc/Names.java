@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Gives out names that fit a server's limit and are unique within a scope. */
 public final class Names {
@@ -15,7 +16,24 @@ public final class Names {
     private final Set<String> taken = new HashSet<>();
     private final Map<String, Set<String>> holders = new HashMap<>();
 
+    private final Promises promises;
+    private final Object source;
+
+    /** The names that designs for one target have given out. Any thread may use it. */
+    public static final class Promises {
+        private final Map<String, Promise> given = new ConcurrentHashMap<>();
+    }
+
+    private record Promise(Object source, String owner) {}
+
     public Names(int mostBytes) {
+        this(mostBytes, new Promises(), "");
+    }
+
+    /** Leaves alone the names that were promised for another source, unless they are reserved. */
+    public Names(int mostBytes, Promises promises, Object source) {
+        this.promises = promises;
+        this.source = source;
         this.mostBytes = mostBytes;
     }
 
@@ -29,13 +47,23 @@ public final class Names {
         String name = wanted;
         for (int attempt = 0;
                 name.getBytes(UTF_8).length > mostBytes
-                        || !holders.getOrDefault(key(scope, name), Set.of(owner))
-                                .contains(owner)
+                        || !isOpenTo(owner, key(scope, name))
                         || !taken.add(key(scope, name));
                 attempt++) {
             name = fit(owner + "_" + wanted + (attempt == 0 ? "" : "_" + attempt), mostBytes);
         }
+        promises.given.put(key(scope, name), new Promise(source, owner));
         return name;
+    }
+
+    private boolean isOpenTo(String owner, String key) {
+        Set<String> reserved = holders.get(key);
+        Promise promise = promises.given.get(key);
+        return reserved != null
+                ? reserved.contains(owner)
+                : promise == null
+                        || promise.source() == source
+                        || promise.owner().equals(owner);
     }
 
     private static String key(String scope, String name) {

@@ -30,7 +30,7 @@ import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.TableMapping;
 
 /** Designs and checks MySQL tables. */
-record MyDesigner(MyLink link) implements TableDesigner {
+record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner {
     private static final Pattern PLAIN_TYPE =
             Pattern.compile("(?i)[a-z]+( ?\\(\\d{1,8}(, ?\\d{1,2})?\\))?( unsigned)?");
 
@@ -43,10 +43,10 @@ record MyDesigner(MyLink link) implements TableDesigner {
     }
 
     @Override
-    public List<Table> design(List<Table> tables) {
+    public List<Table> design(List<Table> tables, Object source) {
         Map<TableName, Table> byName = Table.byName(tables);
         // The names of foreign keys are unique within a database, and those of indexes within a table.
-        Names names = new Names(MyDialect.NAME_LENGTH);
+        Names names = new Names(MyDialect.NAME_LENGTH, promises, source);
         return tables.stream()
                 .map(table -> table.engine().equals(engine())
                         ? transactional(table).omitting(jsonLimits(table))

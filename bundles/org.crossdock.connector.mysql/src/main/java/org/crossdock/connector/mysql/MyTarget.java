@@ -2,6 +2,7 @@ package org.crossdock.connector.mysql;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.SqlMarks;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Fence;
@@ -19,6 +20,7 @@ import org.crossdock.spi.target.WriteScript;
 /** A MySQL server that is written. */
 final class MyTarget extends SqlServer implements Target {
     private final MyLink link;
+    private final Names.Promises promises = new Names.Promises();
     private final Marks marks;
     private final Map<String, MyStateStore> states = new ConcurrentHashMap<>();
 
@@ -31,7 +33,7 @@ final class MyTarget extends SqlServer implements Target {
 
     @Override
     public TableDesigner designer() {
-        return new MyDesigner(link);
+        return new MyDesigner(link, promises);
     }
 
     @Override

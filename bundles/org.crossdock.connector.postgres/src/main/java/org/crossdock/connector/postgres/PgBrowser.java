@@ -5,6 +5,7 @@ import static org.crossdock.connector.postgres.PgDialect.SQL;
 
 import java.util.List;
 import java.util.Optional;
+import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.Pages;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Browser;
@@ -46,7 +47,7 @@ final class PgBrowser extends SqlServer implements Browser {
     @Override
     public String definition(TableName table) {
         return catalog().describe(List.of(table), engine()).stream()
-                .flatMap(found -> new PgDesigner(control).statements(found).stream())
+                .flatMap(found -> new PgDesigner(control, new Names.Promises()).statements(found).stream())
                 .map(statement -> statement.replaceFirst(" IF NOT EXISTS", "") + ";\n")
                 .collect(joining("\n"));
     }

@@ -41,7 +41,10 @@ final class PgDesigner implements TableDesigner {
     private final Session session;
     private final PgRelocation relocation;
 
-    PgDesigner(Session session) {
+    private final Names.Promises promises;
+
+    PgDesigner(Session session, Names.Promises promises) {
+        this.promises = promises;
         this.session = session;
         relocation = new PgRelocation(session);
     }
@@ -52,10 +55,10 @@ final class PgDesigner implements TableDesigner {
     }
 
     @Override
-    public List<Table> design(List<Table> tables) {
+    public List<Table> design(List<Table> tables, Object source) {
         // Tables, indexes and types share the names of a schema, with each other and with whatever else is in it.
         Map<TableName, Table> byName = Table.byName(tables);
-        Names names = new Names(PgDialect.NAME_BYTES);
+        Names names = new Names(PgDialect.NAME_BYTES, promises, source);
         List<TableName> ours = tables.stream().map(Table::name).toList();
         ours.forEach(table -> names.claim(table.namespace(), "", table.name()));
         String namespaces = SQL.array(ours.stream().map(TableName::namespace).distinct());

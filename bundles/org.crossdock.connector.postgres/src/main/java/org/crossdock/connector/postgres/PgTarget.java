@@ -2,6 +2,7 @@ package org.crossdock.connector.postgres;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.SqlMarks;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Fence;
@@ -19,6 +20,7 @@ import org.crossdock.spi.target.WriteScript;
 /** A PostgreSQL database that is written. Several sources may use it at once: the driver lets one statement through at a time. */
 final class PgTarget extends SqlServer implements Target {
     private final PgLink link;
+    private final Names.Promises promises = new Names.Promises();
     private final Marks marks;
     private final Map<String, PgStateStore> states = new ConcurrentHashMap<>();
 
@@ -30,7 +32,7 @@ final class PgTarget extends SqlServer implements Target {
 
     @Override
     public TableDesigner designer() {
-        return new PgDesigner(control);
+        return new PgDesigner(control, promises);
     }
 
     @Override

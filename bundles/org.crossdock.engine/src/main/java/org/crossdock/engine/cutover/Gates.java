@@ -1,5 +1,7 @@
 package org.crossdock.engine.cutover;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -117,9 +119,17 @@ final class Gates {
                 .forEach(request -> problems.add(notFollowed(request.table())));
         Set<String> named = new HashSet<>();
         problems.removeIf(problem -> !named.add(problem.subject()));
+        String filtered = plan.sources().stream()
+                .flatMap(SourcePlan::drifting)
+                .map(TableName::toString)
+                .collect(joining(", "));
         return new Gate(
                 "Tables",
-                problems.isEmpty() ? "Every selected table is followed." : "Some are not followed.",
+                (problems.isEmpty() ? "Every selected table is followed." : "Some are not followed.")
+                        + (filtered.isEmpty()
+                                ? ""
+                                : " The differences that filters may have left in these will not count: " + filtered
+                                        + "."),
                 problems);
     }
 

@@ -143,7 +143,7 @@ final class Reverse {
             refuse.accept("Task " + forward.name(), "It has several sources, and a reverse task has one target.");
         }
         for (TableState table : tables) {
-            if (!Rules.isWhole(forward, table.shape())) {
+            if (!Rules.isWhole(forward, table)) {
                 refuse.accept(
                         table.name().toString(),
                         "Rules filter its rows or changes, or map its values, and a reverse task could not undo that.");

@@ -157,7 +157,7 @@ final class Draft implements AutoCloseable {
         table.requireOurs();
         copies.add(table.name() + " is copied again, since " + reason + ".");
         risksRows |= table.mayHoldOthersRows(lane.task())
-                || Drift.of(lane.task(), table.name()).extra();
+                || Drift.of(lane.task(), table.name()).soFar(table).extra();
     }
 
     private void remember(TableState table, Map<String, String> formerNames) {

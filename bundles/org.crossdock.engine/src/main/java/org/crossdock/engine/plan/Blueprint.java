@@ -82,9 +82,11 @@ public final class Blueprint {
                 .map(whole -> ColumnValues.of(task, reshaping.narrowed(whole), problems))
                 .toList();
         List<Table> designed = target.designer()
-                .design(IntStream.range(0, wholes.size())
-                        .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), values.get(i))))
-                        .toList());
+                .design(
+                        IntStream.range(0, wholes.size())
+                                .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), values.get(i))))
+                                .toList(),
+                        source);
         designs = IntStream.range(0, wholes.size())
                 .mapToObj(i -> reshaping.retyped(values.get(i).widened(), designed.get(i)))
                 .toList();

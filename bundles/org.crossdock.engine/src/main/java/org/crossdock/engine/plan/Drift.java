@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -18,9 +19,10 @@ import org.crossdock.task.Task;
  * @param missing whether it may lack rows
  * @param extra whether it may keep rows that the source no longer has
  * @param different whether it may keep values that the source no longer has
+ * @param untruncated whether it keeps its rows when the source is truncated, which counts only once that may have happened
  */
-public record Drift(boolean missing, boolean extra, boolean different) {
-    public static final Drift NONE = new Drift(false, false, false);
+public record Drift(boolean missing, boolean extra, boolean different, boolean untruncated) {
+    public static final Drift NONE = new Drift(false, false, false, false);
 
     /** By the table's own rules. */
     public static Drift of(Task task, TableName table) {
@@ -33,10 +35,20 @@ public record Drift(boolean missing, boolean extra, boolean different) {
                         .ruleFor(table)
                         .flatMap(CopyOptions.ScanRule::where)
                         .isPresent();
-        boolean keeps = drops.test(EventKind.DELETE) || drops.test(EventKind.TRUNCATE_TABLE);
+        boolean keeps = drops.test(EventKind.DELETE);
         // An update may have changed the key.
         boolean stale = drops.test(EventKind.UPDATE);
-        return new Drift(lacks || stale, keeps || stale, stale || keeps && drops.test(EventKind.INSERT));
+        return new Drift(lacks || stale, keeps || stale, stale || keeps && lacks, drops.test(EventKind.TRUNCATE_TABLE));
+    }
+
+    /** As far as it can have gone. A TRUNCATE is counted among the changes of schema even if it is left out. */
+    public Drift soFar(TableState table) {
+        boolean kept = untruncated && table.changes().ddl() > 0;
+        return new Drift(missing, extra || kept, different || kept && missing, false);
+    }
+
+    public boolean mayKeepRows() {
+        return extra || untruncated;
     }
 
     /** Where the source does not log cascades, one that is left out leaves the rows that it reached as they were. */
@@ -45,10 +57,10 @@ public record Drift(boolean missing, boolean extra, boolean different) {
         addAncestors(table, all, ancestors);
         Drift own = of(task, table.name());
         if (ancestors.stream().anyMatch(parent -> mayDrop(task, parent, EventKind.UPDATE))) {
-            return new Drift(true, true, true);
+            return new Drift(true, true, true, false);
         }
         return ancestors.stream().anyMatch(parent -> mayDrop(task, parent, EventKind.DELETE))
-                ? new Drift(own.missing, true, true)
+                ? new Drift(own.missing, true, true, false)
                 : own;
     }
 

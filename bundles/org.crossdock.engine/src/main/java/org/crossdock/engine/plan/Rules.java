@@ -106,15 +106,16 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
     }
 
     /** Whether the target gets all of a table's rows and changes, with their values as they are. */
-    public static boolean isWhole(Task task, Table table) {
-        return ColumnValues.of(task, table, new ArrayList<>()).rules().isEmpty()
+    public static boolean isWhole(Task task, TableState table) {
+        return ColumnValues.of(task, table.shape(), new ArrayList<>()).rules().isEmpty()
                 && task.rules().conditionsFor(table.name()).isEmpty()
-                && Drift.of(task, table.name()).equals(Drift.NONE);
+                && Drift.of(task, table.name()).soFar(table).equals(Drift.NONE);
     }
 
     /** The columns that rules add to a table. */
     public static Stream<String> filled(Task task, TableName table) {
         return task.columns().stream()
+                .filter(ColumnRule::adds)
                 .map(ColumnRule::column)
                 .distinct()
                 .filter(column ->

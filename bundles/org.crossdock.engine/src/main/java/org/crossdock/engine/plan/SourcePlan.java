@@ -5,10 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
@@ -45,6 +47,17 @@ public record SourcePlan(
                 .filter(mapping -> !mapping.adopted())
                 .map(TableMapping::target)
                 .toList();
+    }
+
+    /** The tables that may by now differ from their targets on purpose. */
+    public Stream<TableName> drifting() {
+        return IntStream.range(0, tables.size())
+                .filter(i -> !tables.get(i)
+                        .filter()
+                        .drift()
+                        .soFar(state.tables().get(i))
+                        .equals(Drift.NONE))
+                .mapToObj(i -> tables.get(i).whole().name());
     }
 
     /** For a state with the same tables, shapes and targets. */

@@ -73,7 +73,7 @@ public final class Batch {
                     any -> Fold.of(
                             table.mapping(),
                             exact
-                                    && !table.filter().drift().extra()
+                                    && !table.filter().drift().mayKeepRows()
                                     && plan.state().tables().get(number).owner() == TableState.Owner.OURS));
             return new TableBatch(table, model.fresh());
         }
@@ -95,9 +95,14 @@ public final class Batch {
 
     public void add(int number, Change logged) {
         Change change = shared.plan().tables().get(number).filter().apply(logged);
-        if (change == null) {
-            return;
+        if (change != null) {
+            addUnfiltered(number, change);
+        } else if (logged instanceof Change.Truncate) {
+            tables.computeIfAbsent(number, shared::begin).countTruncation();
         }
+    }
+
+    void addUnfiltered(int number, Change change) {
         if (change instanceof Change.Truncate) {
             shared.plan().state().tables().get(number).requireOurs();
         }

@@ -20,7 +20,12 @@ public final class Replay implements AutoCloseable {
     }
 
     public void add(Change change, int table) {
-        batch.add(table, change);
+        if (change instanceof Change.Truncate) {
+            // Nothing is counted here, so a verification would not know of one that was left out.
+            batch.addUnfiltered(table, change);
+        } else {
+            batch.add(table, change);
+        }
         if (batch.bytes() >= BATCH_BYTES) {
             lane.halt().check();
             commit();

@@ -54,10 +54,14 @@ final class TableBatch {
             }
             fold.delete(before(delete.before()));
         } else {
-            truncations++;
+            countTruncation();
             follow(new Write.DeleteAll());
         }
         return Optional.empty();
+    }
+
+    void countTruncation() {
+        truncations++;
     }
 
     private Write alone(Write write, byte[] row) {

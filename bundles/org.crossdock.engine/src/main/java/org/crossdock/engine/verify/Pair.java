@@ -75,7 +75,7 @@ record Pair(
 
     /** Whether the task was told to add to the rows that the target table had, or has a filter that may have left the row so. */
     boolean expects(Mismatch mismatch) {
-        Drift drift = plan.filter().drift();
+        Drift drift = plan.filter().drift().soFar(state);
         return switch (mismatch.kind()) {
             case MISSING -> drift.missing();
             case EXTRA -> drift.extra() || state.owner() == TableState.Owner.SHARED;

@@ -15,7 +15,12 @@ public interface TableDesigner {
     String engine();
 
     /** The tables that would hold the given ones, which already bear their target names, in the same order. */
-    List<Table> design(List<Table> tables);
+    default List<Table> design(List<Table> tables) {
+        return design(tables, "");
+    }
+
+    /** Likewise, and with no name that an earlier design for another source gave to something that may not be built yet. */
+    List<Table> design(List<Table> tables, Object source);
 
     /** All statements that make a designed table, for review. */
     List<String> statements(Table table);

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskEdits;
 import org.crossdock.task.file.TaskText;
+import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Outline;
@@ -47,17 +48,18 @@ abstract class EntriesPage extends TaskPage {
     abstract String introduction();
 
     /** Adds what stands under the form, and returns what keeps that up to date with the selected entry. */
-    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column) {
+    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column, Banner banner) {
         return (parsed, entry) -> {};
     }
 
     @Override
     final void create(Composite parent) {
+        Banner banner = new Banner(parent);
         SashForm split = Widgets.split(parent, SWT.HORIZONTAL);
         Composite left = Widgets.side(split);
         Grid<Outline.Entry> grid = new Grid<>(left, getTitle(), SWT.BORDER);
         list = grid;
-        grid.column(getTitle(), 15, Outline.Entry::title);
+        grid.column(getTitle(), 20, Outline.Entry::title);
         grid.column("Settings", 10, Outline.Entry::summary).grow(1);
         grid.whenEmpty("None yet.");
         grid.onSelect(() -> {
@@ -74,7 +76,7 @@ abstract class EntriesPage extends TaskPage {
                 entry -> document().edit(text -> TaskEdits.remove(text, entry.path())));
         SashForm column = Widgets.split(Widgets.side(split), SWT.VERTICAL);
         detail = Widgets.scrolling(Widgets.side(column));
-        preview = addPreview(column);
+        preview = addPreview(column, banner);
         split.setWeights(42, 58);
     }
 

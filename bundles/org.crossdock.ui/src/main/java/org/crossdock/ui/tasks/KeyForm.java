@@ -63,16 +63,21 @@ final class KeyForm {
     }
 
     private void choice(String title, KeyPath path, Key key) {
-        Combo combo = Widgets.named(Widgets.choice(grid, title, key.allowed()), path.toString());
+        List<String> choices = key.required() || key.fallback().isPresent()
+                ? key.allowed()
+                : Stream.concat(Stream.of(""), key.allowed().stream()).toList();
+        Combo combo = Widgets.named(Widgets.choice(grid, title, choices), path.toString());
         help(key);
         combo.addListener(
                 SWT.Selection,
                 event -> Dialogs.reporting(
-                        title, () -> document.edit(text -> TaskEdits.set(text, path, combo.getText()))));
+                        title,
+                        () -> document.edit(text -> combo.getText().isEmpty()
+                                ? TaskEdits.remove(text, path)
+                                : TaskEdits.set(text, path, combo.getText()))));
         fields.add(yaml -> {
             combo.deselectAll();
-            combo.select(
-                    key.allowed().indexOf(yaml.value(path).or(key::fallback).orElse("")));
+            combo.select(choices.indexOf(yaml.value(path).or(key::fallback).orElse("")));
         });
     }
 

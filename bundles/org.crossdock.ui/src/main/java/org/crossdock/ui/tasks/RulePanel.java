@@ -24,8 +24,8 @@ final class RulePanel {
     private Optional<KeyPath> rule = Optional.empty();
     private Routing routed = Routing.UNKNOWN;
 
-    RulePanel(Composite parent) {
-        banner = new Banner(parent);
+    RulePanel(Composite parent, Banner banner) {
+        this.banner = banner;
         effects = new Grid<>(parent, "Rule preview", SWT.BORDER);
         effects.column("Source table", 14, RuleEffect::table).grow(1);
         effects.column("What this rule does", 26, RuleEffect::text)

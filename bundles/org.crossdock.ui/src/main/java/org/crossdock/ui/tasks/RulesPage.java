@@ -17,6 +17,7 @@ import org.crossdock.task.file.Key;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskEdits;
 import org.crossdock.task.file.TaskText;
+import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Outline;
 import org.crossdock.ui.tasks.model.Outline.RuleList;
@@ -90,8 +91,8 @@ final class RulesPage extends EntriesPage {
     }
 
     @Override
-    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column) {
-        RulePanel panel = new RulePanel(Widgets.side(column));
+    BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm column, Banner banner) {
+        RulePanel panel = new RulePanel(Widgets.side(column), banner);
         column.setWeights(68, 32);
         return (parsed, entry) -> panel.show(parsed, entry.map(Outline.Entry::path));
     }

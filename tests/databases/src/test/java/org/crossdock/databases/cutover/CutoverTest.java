@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.crossdock.databases.rig.Await;
+import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.FourWays;
@@ -76,6 +78,38 @@ class CutoverTest extends OnCutovers {
         assertFenced(trial.target);
         trial.source.asApplication(ORDER);
         assertThat(trial.target.subscriptions()).isEmpty();
+    }
+
+    @BothWays
+    void filteredAndMappedRowsAreCheckedAsTheTargetHasThem(Direction direction) {
+        Trial trial = shop(direction)
+                .set("stream.check", true)
+                .set("columns[0].table", "*.orders")
+                .set("columns[0].column", "id")
+                .set("columns[0].partition-id.instance", 1)
+                .columnRule("orders", "note", "prefix", "was ")
+                .set("rows[0].table", "*.orders")
+                .set("rows[0].where", "id % 2 = 1");
+        assertThat(Trial.ENGINE
+                        .rehearsal(trial.task(), Credentials.STANDARD, Duration.ofSeconds(2))
+                        .execute())
+                .isPresent();
+        Running runner = trial.start().untilStreaming();
+        Connection application = closing(trial.source.connectAsApplication());
+        CompletableFuture<Integer> writing =
+                CompletableFuture.supplyAsync(() -> orderUntilRefused(application), work -> new Thread(work).start());
+        runner.until(
+                "some rows to be checked",
+                progress -> progress.check().orElseThrow().counts().compared() > 5);
+        assertThat(runner.run.progress().mismatches()).isEmpty();
+
+        assertThat(cutover(trial, REVERSIBLE).execute().allProblems())
+                .anyMatch(problem -> problem.cause().contains("could not undo"));
+        assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems())
+                .isEmpty();
+        writing.join();
+        assertThat(trial.target.rows("SELECT id - " + (1L << 59) + ", note FROM orders ORDER BY id"))
+                .isEqualTo(trial.source.rows("SELECT id, 'was new' FROM orders WHERE id % 2 = 1 ORDER BY id"));
     }
 
     private static int orderUntilRefused(Connection application) {

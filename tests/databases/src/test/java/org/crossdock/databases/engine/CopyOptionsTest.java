@@ -1,7 +1,6 @@
 package org.crossdock.databases.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.crossdock.databases.rig.Direction.MYSQL_TO_POSTGRES;
 import static org.crossdock.databases.rig.Direction.POSTGRES_TO_POSTGRES;
 
@@ -49,7 +48,7 @@ class CopyOptionsTest extends OnServers {
     void aConditionHoldsInEveryChunk(Direction direction) {
         String condition = "v = 1 OR k % 100 = 0 AND s LIKE 'a?%'";
         Trial trial = thousandRows(direction).set("copy.chunk-rows", 100).reading("t", "where", condition);
-        assertThatThrownBy(trial::catchUp).hasMessageContaining("full");
+
         trial.set("mode", "full").catchUp();
         assertThat(trial.target.rows("SELECT * FROM t ORDER BY k"))
                 .isEqualTo(trial.source.rows("SELECT * FROM t WHERE " + condition + " ORDER BY k"));

@@ -121,6 +121,16 @@ class EventFilterTest extends OnServers {
     }
 
     @Test
+    void extraRowsAreDifferencesUntilATruncateHasBeenLeftOut() {
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES).set("events[0].ignore", "truncate-table");
+        trial.catchUp();
+        trial.target.execute("INSERT INTO t VALUES (9, 9)");
+        assertThat(trial.verify().counts().extra()).isOne();
+        assertThat(after(trial, "t", "TRUNCATE t")).hasSize(4);
+        assertThat(trial.verifyEqual().counts().others()).isEqualTo(4);
+    }
+
+    @Test
     void aRuleThatMatchesNothingOrLosesTrackOfRowsIsRefused() {
         Trial trial = trial(Direction.POSTGRES_TO_POSTGRES)
                 .set("events[0].table", "*.log")

@@ -143,6 +143,25 @@ class MappedValuesTest extends OnServers {
     }
 
     @Test
+    void twoSourcesGiveTheirConstraintsDifferentNames() {
+        Trial trial = trial(Direction.POSTGRES_TO_MYSQL);
+        Database other = closing(new Database(trial.source.host));
+        List.of(trial.source, other)
+                .forEach(source ->
+                        source.execute("CREATE TABLE t (k int PRIMARY KEY, up int CHECK (up > 0) REFERENCES t)"));
+        withSecondSource(trial, other).set("sources[1].routes[0].first", true).catchUp();
+        assertThat(trial.verifyEqual().tables()).hasSize(2);
+    }
+
+    private static Trial withSecondSource(Trial trial, Database other) {
+        return trial.set("sources[1].id", "second")
+                .set("sources[1].url", other.url())
+                .set("sources[1].password", other.server.password())
+                .set("sources[1].routes[0].from", "public.*")
+                .set("sources[1].routes[0].to", trial.target.namespace().name() + ".second_*");
+    }
+
+    @Test
     void eachSourceHasItsOwnRules() {
         Trial trial = trial(Direction.MYSQL_TO_POSTGRES);
         Database other = closing(new Database(Direction.POSTGRES_TO_POSTGRES.source));
@@ -153,14 +172,10 @@ class MappedValuesTest extends OnServers {
                     "INSERT INTO t VALUES (1, 'a'), (2, 'b')",
                     "INSERT INTO late VALUES (1), (2)");
         }
-        trial.set("ignore-case", true)
+        withSecondSource(trial, other)
+                .set("ignore-case", true)
                 .set("tables.include", trial.source.name + "./T|U/")
-                .set("sources[1].id", "second")
-                .set("sources[1].url", other.url())
-                .set("sources[1].password", other.server.password())
-                .set("sources[1].tables.include", "PUBLIC.t")
-                .set("sources[1].routes[0].from", "public.*")
-                .set("sources[1].routes[0].to", "public.second_*");
+                .set("sources[1].tables.include", "PUBLIC.t");
         assertThat(trial.refusal().cause()).contains("neither goes first");
         trial.set("sources[1].routes[0].first", true)
                 .set("sources[1].rows[0].table", "*.*")

@@ -145,6 +145,7 @@ class EditorIT {
             type("rows[0].where", "round(amount) > 1");
             row("Rule preview", "shop.orders\\|Keeps the rows where round");
             shows("the function round");
+            screenshot("rule-refused");
             type("rows[0].where", "amount > 1");
             click("Add event filter");
             type("events[0].table", "shop.orders");
