@@ -1,5 +1,6 @@
 package org.crossdock.engine.inline;
 
+import org.crossdock.engine.plan.ChangedKeys;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -21,11 +22,11 @@ final class Stretch {
 
     private final List<CheckedTable> tables;
     private final Map<TableMapping, Integer> places = new IdentityHashMap<>();
-    private final Cascades cascades;
+    private final ChangedKeys changedKeys;
 
     private Stretch(List<CheckedTable> tables, List<TablePlan> plans) {
         this.tables = tables;
-        cascades = new Cascades(plans);
+        changedKeys = new ChangedKeys(plans);
         plans.forEach(plan -> places.put(plan.mapping(), places.size()));
     }
 
@@ -53,8 +54,6 @@ final class Stretch {
 
     /** Those that a cascade from the table at this place can reach. */
     List<CheckedTable> below(int place) {
-        Set<Integer> descendants = new HashSet<>();
-        cascades.addDescendants(place, descendants);
-        return descendants.stream().map(tables::get).toList();
+        return changedKeys.below(place).stream().map(tables::get).toList();
     }
 }

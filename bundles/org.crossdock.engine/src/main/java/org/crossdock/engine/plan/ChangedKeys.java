@@ -23,23 +23,37 @@ public final class ChangedKeys {
 
     /** @param unnamed takes each table in which the change may have touched rows that cannot be named */
     public void of(int table, Change change, Consumer<byte[]> keys, Consumer<Integer> unnamed) {
-        if (cascades.reachesChildren(table, change)) {
-            Set<Integer> descendants = new HashSet<>();
-            cascades.addDescendants(table, descendants);
-            descendants.forEach(unnamed);
-        }
         int[] places = keyPlaces.get(table);
-        Consumer<byte[]> keyOf =
-                row -> tables.get(table).values().key(Rows.project(row, places)).ifPresent(keys);
-        if (places.length == 0 || change instanceof Change.Truncate) {
-            unnamed.accept(table);
-        } else if (change instanceof Change.Insert insert) {
-            keyOf.accept(insert.row());
-        } else if (change instanceof Change.Update update) {
-            keyOf.accept(update.before());
-            keyOf.accept(Rows.overlay(update.before(), update.after()));
-        } else if (change instanceof Change.Delete delete) {
-            keyOf.accept(delete.before());
+        rowsOf(table, change, row -> {
+            if (places.length == 0) {
+                unnamed.accept(table);
+            } else {
+                tables.get(table).values().key(Rows.project(row, places)).ifPresent(keys);
+            }
+        }, unnamed);
+    }
+
+    /** Likewise, but gives the rows as they were logged, before and after. That names them in a table with no key too. */
+    public void rowsOf(int table, Change change, Consumer<byte[]> rows, Consumer<Integer> unnamed) {
+        if (cascades.reachesChildren(table, change)) {
+            below(table).forEach(unnamed);
         }
+        if (change instanceof Change.Insert insert) {
+            rows.accept(insert.row());
+        } else if (change instanceof Change.Update update) {
+            rows.accept(update.before());
+            rows.accept(Rows.overlay(update.before(), update.after()));
+        } else if (change instanceof Change.Delete delete) {
+            rows.accept(delete.before());
+        } else {
+            unnamed.accept(table);
+        }
+    }
+
+    /** The tables that a cascade from this one can reach. */
+    public Set<Integer> below(int table) {
+        Set<Integer> descendants = new HashSet<>();
+        cascades.addDescendants(table, descendants);
+        return descendants;
     }
 }

@@ -1,5 +1,6 @@
 package org.crossdock.engine.verify;
 
+import org.crossdock.engine.plan.ChangedKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,6 +26,7 @@ import org.crossdock.spi.source.Reshape;
 /** The rows that have changed on a source since its stream stopped. */
 final class Unapplied implements ChangeSink {
     private static final int MOST_ROWS = 500_000;
+ private static final String CASCADE = "a cascade that may reach it";
 
     private final Map<TableName, Set<Digest>> rows = new HashMap<>();
     private final Map<TableName, Problem> doubts = new HashMap<>();
@@ -32,7 +34,7 @@ final class Unapplied implements ChangeSink {
     private final Ends ends;
     private final Pairing pairing;
     private final SourceState state;
-    private final Cascades cascades;
+    private final ChangedKeys changedKeys;
 
     /** The places in the state of the feed's tables. */
     private final List<Integer> followed = new ArrayList<>();
@@ -46,7 +48,7 @@ final class Unapplied implements ChangeSink {
         this.ends = ends;
         this.pairing = pairing;
         this.state = state;
-        cascades = new Cascades(pairing.plans());
+        changedKeys = new ChangedKeys(pairing.plans());
     }
 
     static Problem problem(TableName table, String what) {
@@ -106,19 +108,7 @@ final class Unapplied implements ChangeSink {
     public void change(int fed, Change change) {
         int table = followed.get(fed);
         ends.meter().read(1);
-        if (cascades.reachesChildren(table, change)) {
-            doubtDescendants(table);
-        }
-        if (change instanceof Change.Insert insert) {
-            add(table, insert.row());
-        } else if (change instanceof Change.Update update) {
-            add(table, update.before());
-            add(table, Rows.overlay(update.before(), update.after()));
-        } else if (change instanceof Change.Delete delete) {
-            add(table, delete.before());
-        } else {
-            doubt(table, "a TRUNCATE");
-        }
+        changedKeys.rowsOf(table, change, row -> add(table, row), other -> doubt(other, change instanceof Change.Truncate ? "a TRUNCATE" : CASCADE));
     }
 
     private void add(int table, byte[] row) {
@@ -131,12 +121,6 @@ final class Unapplied implements ChangeSink {
                 && ++count > MOST_ROWS) {
             doubt(table, "changes to more rows than can be kept track of");
         }
-    }
-
-    private void doubtDescendants(int table) {
-        Set<Integer> descendants = new HashSet<>();
-        cascades.addDescendants(table, descendants);
-        descendants.forEach(child -> doubt(child, "a cascade that may reach it"));
     }
 
     private void doubt(int table, String what) {
@@ -159,7 +143,7 @@ final class Unapplied implements ChangeSink {
                 .toList();
         changed.forEach(table -> doubt(table, "a change of its schema"));
         if (ends.source().changeLog().omitsCascades()) {
-            changed.forEach(this::doubtDescendants);
+            changed.forEach(table -> changedKeys.below(table).forEach(child -> doubt(child, CASCADE)));
         }
         followed.removeAll(changed);
         reached = reshape.resumeAt();
