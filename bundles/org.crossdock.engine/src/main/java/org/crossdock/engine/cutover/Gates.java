@@ -184,8 +184,9 @@ final class Gates {
         List<Problem> problems = new ArrayList<>();
         last.filter(result -> options.verifiedWithin().isPresent() || result.verdict() == Verification.Verdict.DIFFERS)
                 .ifPresent(result -> problems.addAll(checkVerdict(result)));
-        options.verifiedWithin().ifPresent(most -> {
-            problems.addAll(progress.mismatches());
+        problems.addAll(progress.mismatches());
+ options.verifiedWithin().ifPresent(most -> {
+            
             Set<TableName> compared = last.stream()
                     .flatMap(result -> result.tables().stream())
                     .map(Verification.TableResult::target)

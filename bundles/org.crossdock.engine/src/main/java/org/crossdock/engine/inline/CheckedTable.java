@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What one target table should hold under the keys that were written lately. A row that is read otherwise is only a suspect,
- * since it may have been written again meanwhile: that write then takes its place. But for what never changes, it is the checker's alone.
+ * since it may have been written again meanwhile: that write then takes its place. Only the checker's thread changes it.
  */
 final class CheckedTable {
     private static final int KEYS_PER_READ = 4000;
@@ -154,6 +154,15 @@ final class CheckedTable {
 
     boolean hasUnread() {
         return !unread.isEmpty();
+    }
+
+    boolean hasSuspects() {
+        return !suspects.isEmpty();
+    }
+
+    /** The suspects count as unread again. */
+    void acquit() {
+        List.copyOf(suspects.values()).forEach(suspect -> put(suspect.expected()));
     }
 
     /** Returns how many rows it forgot. */

@@ -110,7 +110,8 @@ final class Checker implements CheckedTable.Verdicts {
             List<CheckedTable> tables = takeIn();
             // A table that has been altered or let go meanwhile had its reason.
             unreadable.keySet().removeIf(table -> !tables.contains(table));
-            failure = unreadable.values().stream().findAny().or(() -> failure.filter(any -> compared == before));
+            unreadable.keySet().removeAll(mirror.refresh(List.copyOf(unreadable.keySet())));
+ failure = unreadable.values().stream().findAny().or(() -> failure.filter(any -> compared == before));
             review(tables, last);
             return true;
         } catch (RuntimeException | OutOfMemoryError thrown) {
@@ -138,14 +139,11 @@ final class Checker implements CheckedTable.Verdicts {
             }
         }
         Set<CheckedTable> current = Set.copyOf(taken.stretch().tables());
+        busy.stream().filter(table -> !current.contains(table)).forEach(table -> skipped(table.clear()));
+        // What was read as the wrong type is read again.
+        mirror.refresh(busy.stream().filter(CheckedTable::hasSuspects).toList()).forEach(CheckedTable::acquit);
         now = null;
-        for (CheckedTable table : busy) {
-            if (current.contains(table)) {
-                table.judge(this);
-            } else {
-                skipped(table.clear());
-            }
-        }
+        busy.forEach(table -> table.judge(this));
         busy.removeIf(table -> !table.hasUnread());
         return taken.stretch().tables();
     }

@@ -1,5 +1,7 @@
 package org.crossdock.engine.inline;
 
+import java.util.ArrayList;
+import org.crossdock.spi.schema.Column;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
@@ -22,10 +24,12 @@ final class Mirror {
     private final Task task;
     private final String sourceEngine;
     private final Supplier<Servers> connecting;
-    private final Map<CheckedTable, Optional<ReadBack>> readBacks = new WeakHashMap<>();
+    private final Map<CheckedTable, Known> known = new WeakHashMap<>();
     private volatile @Nullable Servers servers;
     private @Nullable Source source;
     private @Nullable SnapshotReader reader;
+
+    private record Known(List<Column> columns, Optional<ReadBack> readBack) {}
 
     Mirror(Task task, String sourceEngine, Supplier<Servers> connecting) {
         this.sourceEngine = sourceEngine;
@@ -43,28 +47,36 @@ final class Mirror {
         return reader;
     }
 
-    /** Looks up those that are new in the catalog, all at once. */
+    /** Looks those that are new up in the catalog. */
     void describe(Collection<CheckedTable> tables) {
-        List<CheckedTable> unknown =
-                tables.stream().filter(table -> !readBacks.containsKey(table)).toList();
-        if (!unknown.isEmpty()) {
-            reader();
-            Map<TableName, Table> found = Table.byName(requireNonNull(source)
-                    .catalog()
-                    .describe(
-                            unknown.stream()
-                                    .map(CheckedTable::target)
-                                    .distinct()
-                                    .toList(),
-                            sourceEngine));
-            unknown.forEach(table -> readBacks.put(
-                    table, Optional.ofNullable(found.get(table.target())).flatMap(table::readBack)));
+        refresh(tables.stream().filter(table -> !known.containsKey(table)).toList());
+    }
+
+    /** Looks them up, all at once. Returns those whose columns are not as they were at the last look. */
+    List<CheckedTable> refresh(List<CheckedTable> tables) {
+        if (tables.isEmpty()) {
+            return tables;
         }
+        reader();
+        Map<TableName, Table> found = Table.byName(requireNonNull(source)
+                .catalog()
+                .describe(tables.stream().map(CheckedTable::target).distinct().toList(), sourceEngine));
+        List<CheckedTable> altered = new ArrayList<>();
+        for (CheckedTable table : tables) {
+            Optional<Table> now = Optional.ofNullable(found.get(table.target()));
+            List<Column> columns = now.map(Table::columns).orElse(List.of());
+            Known before = known.get(table);
+            if (before == null || !before.columns().equals(columns)) {
+                known.put(table, new Known(columns, now.flatMap(table::readBack)));
+                altered.add(table);
+            }
+        }
+        return altered;
     }
 
     /** For a table that is described. Empty if it cannot be read by its key. */
     Optional<ReadBack> readBack(CheckedTable table) {
-        return requireNonNull(readBacks.get(table));
+        return requireNonNull(known.get(table)).readBack();
     }
 
     /** Any thread may call it, and a read in flight then fails. */

@@ -32,9 +32,14 @@ public record Checked(Counts counts, List<Open> open, Optional<Problem> failure)
                             .filter(result -> result.at().isAfter(mismatch.foundAt()))
                             .flatMap(result -> result.tables().stream())
                             .filter(result -> result.target().equals(followed.target()))
-                            .map(Verification.TableResult::verdict)
+                            .map(this::isClearedBy)
                             .collect(Collectors.toSet())
-                            .equals(Set.of(Verification.Verdict.EQUAL)));
+                            .equals(Set.of(true)));
+        }
+
+        /** A verification passes over rows that may differ on purpose, and this may be one of them. */
+        private boolean isClearedBy(Verification.TableResult result) {
+            return result.verdict() == Verification.Verdict.EQUAL && (result.counts().others() == 0 || key.isEmpty());
         }
     }
 

@@ -38,8 +38,14 @@ public final class ReadBack {
      * @param mirrored the target table, as the catalog of a source describes it
      */
     public static Optional<ReadBack> of(TableState state, TablePlan plan, Table mirrored) {
-        return Optional.of(new Pair(
-                        state, plan.size(), plan, Pairing.received(plan, mirrored, mirrored), List.of(), false))
+        Table planned = Pairing.received(plan, mirrored, mirrored);
+        // Someone may have given a column another type since the plan was made.
+        Table received = planned.withColumns(planned.columns().stream()
+                .map(column -> mirrored.column(column.name())
+                        .filter(now -> !now.declaration().equals(column.declaration()))
+                        .orElse(column))
+                .toList());
+        return Optional.of(new Pair(state, plan.size(), plan, received, List.of(), false))
                 .filter(pair -> pair.findsByKey(Side.SOURCE))
                 .map(ReadBack::new);
     }

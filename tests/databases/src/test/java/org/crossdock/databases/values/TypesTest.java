@@ -40,8 +40,7 @@ class TypesTest extends OnServers {
             trial.sync();
             assertThat(trial.verifyEqual().tables()).hasSize(2 * samples.size());
             source.execute(changes.toArray(String[]::new));
-            trial.catchUp();
-            assertThat(trial.differences()).as("after the stream").isEmpty();
+            trial.sync();
         }
     }
 

@@ -112,7 +112,7 @@ class InlineCheckTest extends OnServers {
     }
 
     @Test
-    void aLostRowAndALostDeleteAreFoundAndKeepACutoverFromTrustingAnOlderVerification() {
+    void aLostRowAndALostDeleteAreFoundAndRefuseACutover() {
         Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE, "INSERT INTO t VALUES (1, 'a')");
         Running running = trial.start().untilStreaming();
         trial.verifyEqual();
@@ -142,6 +142,42 @@ class InlineCheckTest extends OnServers {
         trial.target.execute("UPDATE t SET k = 2");
         running.until(
                 "the look at the source", progress -> progress.mismatches().isEmpty());
+    }
+
+    @BothWays
+    void mappedAndFilteredRowsAreComparedAsWrittenAlsoInAColumnThatIsWidenedByHand(Direction direction) {
+        Trial trial = checked(direction, "CREATE TABLE t (k varchar(9) PRIMARY KEY, price decimal(6, 2), v varchar(9))")
+                .columnRule("t", "k", "prefix", "eu-")
+                .set("rows[0].table", "*.t")
+                .set("rows[0].where", "price > 0");
+        trial.source.execute(trial.source.dialect("DO 0", "ALTER TABLE t REPLICA IDENTITY FULL"));
+        Running running = trial.start().untilStreaming();
+        trial.source.execute("INSERT INTO t VALUES ('a', 1.5, 'a'), ('b', 0, 'b')");
+        running.until("the first row", progress -> check(progress).counts().compared() == 1);
+        trial.target.execute(trial.target.dialect("ALTER TABLE t MODIFY price decimal(9, 4)", "ALTER TABLE t ALTER price TYPE decimal(9, 4)"));
+        spoil(trial.target, "t");
+        trial.source.execute("INSERT INTO t VALUES ('c', 2.5, 'c'), ('d', 3.5, 'bad')");
+
+        running.until("the others", progress -> check(progress).counts().compared() == 3);
+        assertThat(open(running.run.progress())).containsExactly("t, key (k=eu-d): Column v was written as 'bad', and is 'BAD'.");
+        trial.target.execute("UPDATE t SET v = 'bad' WHERE k = 'eu-d'");
+        running.until("the look at the source", progress -> progress.mismatches().isEmpty());
+    }
+
+    @Test
+    void aVerificationThatPassesOverOthersRowsDoesNotCloseALostDelete() {
+        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE, "INSERT INTO t VALUES (1, 'a')").set("copy.existing", "upsert");
+        trial.target.execute(TABLE, "INSERT INTO t VALUES (9, 'z')");
+        Running running = trial.start().untilStreaming();
+        trial.target.execute("""
+                CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                CREATE TRIGGER lose BEFORE DELETE ON t FOR EACH ROW EXECUTE FUNCTION lose();
+                ALTER TABLE t ENABLE ALWAYS TRIGGER lose""");
+        trial.source.execute("DELETE FROM t");
+        running.until("the mismatch to be stored", progress -> !trial.status().mismatches().isEmpty());
+
+        trial.verifyEqual();
+        assertThat(open(trial.status())).containsExactly("t, key (k=1): The row was deleted, and is there.");
     }
 
     @Test
