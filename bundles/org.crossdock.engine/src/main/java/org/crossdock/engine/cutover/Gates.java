@@ -185,8 +185,7 @@ final class Gates {
         last.filter(result -> options.verifiedWithin().isPresent() || result.verdict() == Verification.Verdict.DIFFERS)
                 .ifPresent(result -> problems.addAll(checkVerdict(result)));
         problems.addAll(progress.mismatches());
- options.verifiedWithin().ifPresent(most -> {
-            
+        options.verifiedWithin().ifPresent(most -> {
             Set<TableName> compared = last.stream()
                     .flatMap(result -> result.tables().stream())
                     .map(Verification.TableResult::target)

@@ -111,7 +111,7 @@ final class Checker implements CheckedTable.Verdicts {
             // A table that has been altered or let go meanwhile had its reason.
             unreadable.keySet().removeIf(table -> !tables.contains(table));
             unreadable.keySet().removeAll(mirror.refresh(List.copyOf(unreadable.keySet())));
- failure = unreadable.values().stream().findAny().or(() -> failure.filter(any -> compared == before));
+            failure = unreadable.values().stream().findAny().or(() -> failure.filter(any -> compared == before));
             review(tables, last);
             return true;
         } catch (RuntimeException | OutOfMemoryError thrown) {

@@ -1,9 +1,8 @@
 package org.crossdock.engine.inline;
 
-import java.util.ArrayList;
-import org.crossdock.spi.schema.Column;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +11,7 @@ import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.verify.ReadBack;
+import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.SnapshotReader;

@@ -1,16 +1,13 @@
 package org.crossdock.engine.inline;
 
-import org.crossdock.engine.plan.ChangedKeys;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.crossdock.engine.plan.Cascades;
+import org.crossdock.engine.plan.ChangedKeys;
 import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.TableState;

@@ -24,13 +24,20 @@ public final class ChangedKeys {
     /** @param unnamed takes each table in which the change may have touched rows that cannot be named */
     public void of(int table, Change change, Consumer<byte[]> keys, Consumer<Integer> unnamed) {
         int[] places = keyPlaces.get(table);
-        rowsOf(table, change, row -> {
-            if (places.length == 0) {
-                unnamed.accept(table);
-            } else {
-                tables.get(table).values().key(Rows.project(row, places)).ifPresent(keys);
-            }
-        }, unnamed);
+        rowsOf(
+                table,
+                change,
+                row -> {
+                    if (places.length == 0) {
+                        unnamed.accept(table);
+                    } else {
+                        tables.get(table)
+                                .values()
+                                .key(Rows.project(row, places))
+                                .ifPresent(keys);
+                    }
+                },
+                unnamed);
     }
 
     /** Likewise, but gives the rows as they were logged, before and after. That names them in a table with no key too. */

@@ -39,7 +39,8 @@ public record Checked(Counts counts, List<Open> open, Optional<Problem> failure)
 
         /** A verification passes over rows that may differ on purpose, and this may be one of them. */
         private boolean isClearedBy(Verification.TableResult result) {
-            return result.verdict() == Verification.Verdict.EQUAL && (result.counts().others() == 0 || key.isEmpty());
+            return result.verdict() == Verification.Verdict.EQUAL
+                    && (result.counts().others() == 0 || key.isEmpty());
         }
     }
 

@@ -1,6 +1,5 @@
 package org.crossdock.engine.verify;
 
-import org.crossdock.engine.plan.ChangedKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,11 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import org.crossdock.engine.plan.Cascades;
+import org.crossdock.engine.plan.ChangedKeys;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeFeed;
@@ -26,7 +24,7 @@ import org.crossdock.spi.source.Reshape;
 /** The rows that have changed on a source since its stream stopped. */
 final class Unapplied implements ChangeSink {
     private static final int MOST_ROWS = 500_000;
- private static final String CASCADE = "a cascade that may reach it";
+    private static final String CASCADE = "a cascade that may reach it";
 
     private final Map<TableName, Set<Digest>> rows = new HashMap<>();
     private final Map<TableName, Problem> doubts = new HashMap<>();
@@ -108,7 +106,11 @@ final class Unapplied implements ChangeSink {
     public void change(int fed, Change change) {
         int table = followed.get(fed);
         ends.meter().read(1);
-        changedKeys.rowsOf(table, change, row -> add(table, row), other -> doubt(other, change instanceof Change.Truncate ? "a TRUNCATE" : CASCADE));
+        changedKeys.rowsOf(
+                table,
+                change,
+                row -> add(table, row),
+                other -> doubt(other, change instanceof Change.Truncate ? "a TRUNCATE" : CASCADE));
     }
 
     private void add(int table, byte[] row) {

@@ -60,6 +60,24 @@ public final class Drawing {
         gc.drawText(shown, area.x, area.y + (area.height - extent.y) / 2, TEXT_FLAGS);
     }
 
+    /** Draws on one line, or else on two that part between words. */
+    public static void twoLines(GC gc, String text, Rectangle area) {
+        int cut = -1;
+        for (int next = text.indexOf(' ');
+                next > 0 && width(gc, text.substring(0, next)) <= area.width;
+                next = text.indexOf(' ', next + 1)) {
+            cut = next;
+        }
+        if (cut < 0 || width(gc, text) <= area.width) {
+            text(gc, text, area);
+            return;
+        }
+        int line = gc.getFontMetrics().getHeight();
+        int middle = area.y + area.height / 2;
+        text(gc, text.substring(0, cut), new Rectangle(area.x, middle - line, area.width, line));
+        text(gc, text.substring(cut + 1), new Rectangle(area.x, middle, area.width, line));
+    }
+
     public static void text(GC gc, String text, Rectangle area, Font font, Tone tone) {
         gc.setFont(font);
         gc.setForeground(tone.color());

@@ -99,11 +99,22 @@ public final class Grid<T> {
         }
 
         public Field tinted(Function<T, Tone> tone) {
+            return tinted(tone, (gc, cell, row, selected) -> Drawing.text(gc, text.apply(row), cell));
+        }
+
+        /** For sentences. Every row of the table gets room for two lines. */
+        public Field wrapped(Function<T, Tone> tone) {
+            int height = 2 * Drawing.lineHeight(table) + PADDING;
+            table.addListener(SWT.MeasureItem, event -> event.height = Math.max(event.height, height));
+            return tinted(tone, (gc, cell, row, selected) -> Drawing.twoLines(gc, text.apply(row), cell));
+        }
+
+        private Field tinted(Function<T, Tone> tone, Painter<T> words) {
             return painted((gc, cell, row, selected) -> {
                 if (!selected) {
                     gc.setForeground(tone.apply(row).color());
                 }
-                Drawing.text(gc, text.apply(row), cell);
+                words.paint(gc, cell, row, selected);
             });
         }
 

@@ -101,9 +101,7 @@ public final class CutoverEditor extends Screen implements TaskHolder {
                                 () -> switching.saveReport(to),
                                 saved -> Program.launch(saved.toString()))));
         displays.add(view -> {
-            header.show(
-                    TaskHolder.nameOf(taskFile()) + " · " + view.summary(),
-                    "Moves the applications from the source to the target");
+            header.show(TaskHolder.nameOf(taskFile()) + " · " + view.summary(), view.activity());
             dryRun.setEnabled(view.mayChoose());
             start.setEnabled(view.mayStart());
             abort.setEnabled(view.mayAbort());
@@ -159,7 +157,7 @@ public final class CutoverEditor extends Screen implements TaskHolder {
         gates.column("Gate", 17, Gate::name)
                 .icon(gate -> Optional.of(gate.problems().isEmpty() ? Icon.OK : Icon.ERROR));
         gates.column("Finding", 20, Gate::finding)
-                .tinted(gate -> gate.problems().isEmpty() ? Tone.TEXT : Tone.DANGER)
+                .wrapped(gate -> gate.problems().isEmpty() ? Tone.TEXT : Tone.DANGER)
                 .grow(1);
         gates.whenEmpty("Dry Run tries the gates, and writes nothing.");
         StyledText notes = Widgets.named(

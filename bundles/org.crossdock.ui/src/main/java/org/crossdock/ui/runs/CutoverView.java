@@ -79,6 +79,15 @@ record CutoverView(Optional<CutoverProgress> progress, boolean busy, boolean act
                 .orElse("Cutover");
     }
 
+    /** What the step in hand waits for, which the list of steps has no room to show. */
+    String activity() {
+        return steps().stream()
+                .filter(step -> step.status() == CutoverProgress.Status.RUNNING)
+                .map(step -> step.detail().isEmpty() ? step.action().title() : step.detail())
+                .findAny()
+                .orElse("Moves the applications from the source to the target");
+    }
+
     Figure downtime() {
         return new Figure(
                 "Write downtime",
@@ -87,7 +96,11 @@ record CutoverView(Optional<CutoverProgress> progress, boolean busy, boolean act
                         .orElse(NONE),
                 progress.flatMap(CutoverProgress::downtime).isEmpty()
                         ? "no write has been stopped"
-                        : "since the source's writes stopped");
+                        : is(State.UNDONE)
+                                ? "until the cutover was undone"
+                                : progress.get().targetTakesWrites()
+                                        ? "until the target was ready"
+                                        : "since the source's writes stopped");
     }
 
     Figure applications() {

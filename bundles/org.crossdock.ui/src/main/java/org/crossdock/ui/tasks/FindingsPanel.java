@@ -27,13 +27,14 @@ final class FindingsPanel {
                 .icon(Verdict::icon)
                 .grow(1);
         grid.column("Consequence", 30, verdict -> verdict.problem().cause())
-                .tinted(verdict -> Tone.TEXT)
+                .wrapped(verdict -> Tone.TEXT)
                 .grow(5);
         Composite below = Widgets.side(split);
         detail = Widgets.named(Widgets.selectable(below, SWT.NONE, "muted"), "Finding");
         Composite row = Widgets.panel(below, 2);
         fix = Widgets.code(row, "Fix");
         copy = Widgets.button(row, "Copy &Fix", () -> Widgets.copy(fix.getText()));
+        split.setWeights(4, 3);
         grid.onSelect(this::showSelected);
     }
 

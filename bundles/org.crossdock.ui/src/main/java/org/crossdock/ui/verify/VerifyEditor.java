@@ -146,7 +146,7 @@ public final class VerifyEditor extends Screen implements TaskHolder {
         SashForm split = Widgets.split(parent, SWT.HORIZONTAL);
         Grid<RowDifference> rows = new Grid<>(Widgets.side(split), "Differences", SWT.BORDER);
         rows.column("Row", 14, RowDifference::key).grow(1);
-        rows.column("In the target", 13, row -> Units.word(row.kind()));
+        rows.column("In the target", 15, row -> Units.word(row.kind()));
         rows.column("Columns", 10, Words::columns).grow(1);
         Grid<Value> values = new Grid<>(Widgets.side(split), "Both rows", SWT.BORDER);
         Function<Value, Tone> tone = value -> value.differs() ? Tone.DANGER : Tone.TEXT;

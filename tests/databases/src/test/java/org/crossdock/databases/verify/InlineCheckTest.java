@@ -154,19 +154,23 @@ class InlineCheckTest extends OnServers {
         Running running = trial.start().untilStreaming();
         trial.source.execute("INSERT INTO t VALUES ('a', 1.5, 'a'), ('b', 0, 'b')");
         running.until("the first row", progress -> check(progress).counts().compared() == 1);
-        trial.target.execute(trial.target.dialect("ALTER TABLE t MODIFY price decimal(9, 4)", "ALTER TABLE t ALTER price TYPE decimal(9, 4)"));
+        trial.target.execute(trial.target.dialect(
+                "ALTER TABLE t MODIFY price decimal(9, 4)", "ALTER TABLE t ALTER price TYPE decimal(9, 4)"));
         spoil(trial.target, "t");
         trial.source.execute("INSERT INTO t VALUES ('c', 2.5, 'c'), ('d', 3.5, 'bad')");
 
         running.until("the others", progress -> check(progress).counts().compared() == 3);
-        assertThat(open(running.run.progress())).containsExactly("t, key (k=eu-d): Column v was written as 'bad', and is 'BAD'.");
+        assertThat(open(running.run.progress()))
+                .containsExactly("t, key (k=eu-d): Column v was written as 'bad', and is 'BAD'.");
         trial.target.execute("UPDATE t SET v = 'bad' WHERE k = 'eu-d'");
-        running.until("the look at the source", progress -> progress.mismatches().isEmpty());
+        running.until(
+                "the look at the source", progress -> progress.mismatches().isEmpty());
     }
 
     @Test
     void aVerificationThatPassesOverOthersRowsDoesNotCloseALostDelete() {
-        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE, "INSERT INTO t VALUES (1, 'a')").set("copy.existing", "upsert");
+        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE, "INSERT INTO t VALUES (1, 'a')")
+                .set("copy.existing", "upsert");
         trial.target.execute(TABLE, "INSERT INTO t VALUES (9, 'z')");
         Running running = trial.start().untilStreaming();
         trial.target.execute("""
@@ -174,7 +178,9 @@ class InlineCheckTest extends OnServers {
                 CREATE TRIGGER lose BEFORE DELETE ON t FOR EACH ROW EXECUTE FUNCTION lose();
                 ALTER TABLE t ENABLE ALWAYS TRIGGER lose""");
         trial.source.execute("DELETE FROM t");
-        running.until("the mismatch to be stored", progress -> !trial.status().mismatches().isEmpty());
+        running.until(
+                "the mismatch to be stored",
+                progress -> !trial.status().mismatches().isEmpty());
 
         trial.verifyEqual();
         assertThat(open(trial.status())).containsExactly("t, key (k=1): The row was deleted, and is there.");

@@ -56,6 +56,7 @@ class CutoverIT {
             start();
             row("Steps", "Stop the source's writes\\|.*applications");
             figure("Write downtime", text -> text.matches(".*: \\d+\\.\\d\\d s.*"));
+            figure("Detail", "Waiting for the applications to stop writing"::equals);
             screenshot("cutover-waiting");
             click("Abort");
             monitorSays("Undone");
