@@ -174,6 +174,19 @@ final class Commands {
         new Steering(engine(), tasks.read(file), output).copyAgain(name);
     }
 
+    @Command(name = "release-shard", description = "Let a change of schema go on without a shard that it awaits.")
+    void releaseShard(
+            @Parameters(paramLabel = "TASK", description = TASK) Path file,
+            @Parameters(
+                            paramLabel = "TABLE",
+                            description = "The shard as NAMESPACE.TABLE, or the merged table for all that it awaits.")
+                    String table,
+            @Option(names = "--source", paramLabel = "ID", description = "Only on this source.") @Nullable
+                    String source) {
+        TableName name = Usage.table(table);
+        new Steering(engine(), tasks.read(file), output).release(name, Optional.ofNullable(source));
+    }
+
     @Command(
             name = "schema-change",
             description = "Show the change of schema at which a task has stopped, or decide on it.")

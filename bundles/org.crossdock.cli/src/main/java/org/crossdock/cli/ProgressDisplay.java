@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableNews;
 import org.crossdock.spi.Problem;
 
@@ -21,6 +22,7 @@ final class ProgressDisplay {
     private int shownNotes;
     private final TableNews tableNews = new TableNews();
     private List<Problem> shownUnfollowed = List.of();
+    private List<ShardWait> shownAwaited = List.of();
     private Optional<Problem> shownRetry = Optional.empty();
     private Phase loggedPhase = Phase.NEW;
     private Duration loggedAt = Duration.ZERO;
@@ -82,6 +84,10 @@ final class ProgressDisplay {
         if (progress.running() && !progress.unfollowed().equals(shownUnfollowed)) {
             shownUnfollowed = progress.unfollowed();
             lines.addAll(ProgressText.unfollowed(shownUnfollowed));
+        }
+        if (!progress.awaited().equals(shownAwaited)) {
+            shownAwaited = progress.awaited();
+            lines.addAll(ProgressText.awaited(shownAwaited));
         }
         if (!progress.retrying().equals(shownRetry)) {
             shownRetry = progress.retrying();

@@ -11,6 +11,7 @@ import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Rates;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.StreamProgress;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.engine.progress.TableProgress.Stage;
@@ -85,6 +86,12 @@ final class ProgressText {
                 .toList();
     }
 
+    static List<String> awaited(List<ShardWait> waits) {
+        return Text.section(
+                "AWAITING SHARDS:",
+                Text.problems(waits.stream().map(ShardWait::problem).toList()));
+    }
+
     static List<String> status(Progress progress) {
         if (progress.phase() == Phase.NEW && !progress.running()) {
             return List.of("Task " + progress.task() + " has not started.");
@@ -101,6 +108,7 @@ final class ProgressText {
                         + " is STOPPED at a change of schema, which schema-change shows: " + change.cause())));
         lines.addAll(progress.notes());
         lines.addAll(unfollowed(progress.unfollowed()));
+        lines.addAll(awaited(progress.awaited()));
         progress.streams()
                 .forEach(stream -> lines.add(Text.line("Source " + stream.sourceId() + " is at " + stream.position()
                         + lag(stream.lag()) + retained(stream, progress.running()) + ".")));

@@ -7,6 +7,7 @@ import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.spi.Problem;
 
@@ -51,6 +52,21 @@ final class Results {
                 .ifPresentOrElse(
                         check -> json.object("check", each -> check(each, check)), () -> json.put("check", null));
         problems(json, "unfollowed", progress.unfollowed());
+        json.objects(
+                "awaited",
+                progress.awaited(),
+                (each, wait) -> shards(
+                        each.put("target", wait.target())
+                                .put("cause", wait.cause())
+                                .put("standingSource", wait.standing().orElse(null)),
+                        wait.shards()));
+    }
+
+    static void shards(Json json, List<ShardWait.Awaited> shards) {
+        json.objects(
+                "shards",
+                shards,
+                (each, shard) -> each.put("sourceId", shard.sourceId()).put("table", shard.table()));
     }
 
     private static void check(Json json, CheckProgress check) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.OpenChange;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.Task;
@@ -67,6 +68,29 @@ record Steering(Engine engine, Task task, Output output) {
                 Stream.concat(Stream.of(Text.line("Task " + task.name() + " " + deed + when)), advice.stream())
                         .toList(),
                 json -> json.put("task", task.name()).put("table", table).put("running", running));
+    }
+
+    void release(TableName table, Optional<String> source) {
+        source.ifPresent(id -> Usage.source(task, id));
+        List<ShardWait.Awaited> shards = engine.status(task, Credentials.STANDARD).awaited().stream()
+                .flatMap(wait -> wait.shards().stream()
+                        .filter(shard ->
+                                shard.table().equals(table) || wait.target().equals(table)))
+                .filter(shard -> source.map(shard.sourceId()::equals).orElse(true))
+                .distinct()
+                .toList();
+        if (shards.isEmpty()) {
+            throw Usage.refusal(
+                    table.toString(), "No change of schema awaits it.", "See with status which shards are awaited.");
+        }
+        engine.releaseShards(task, Credentials.STANDARD, shards);
+        output.result(
+                Text.section(
+                        "Released. The merged table takes the other shards' shape, and the rows of these go on into the columns that it keeps:",
+                        shards.stream()
+                                .map(shard -> Text.line(shard.toString()))
+                                .toList()),
+                json -> Results.shards(json.put("task", task.name()), shards));
     }
 
     /** Those of one source, or of all. */

@@ -101,6 +101,7 @@ class ProgressDisplayTest {
                 List.of(notes),
                 List.of(),
                 List.of(),
+                List.of(),
                 Optional.empty());
     }
 }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.spi.Browser;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.schema.TableName;
@@ -35,6 +36,9 @@ public interface Engine {
 
     /** Has a task that streams, running or not, take in one more source table, under the routes and rules of the given task. */
     void addTable(Task task, Credentials credentials, TableName table);
+
+    /** Has their merged tables go on without these shards, which a change of schema awaits. The task may be running anywhere. */
+    void releaseShards(Task task, Credentials credentials, List<ShardWait.Awaited> shards);
 
     /** The changes of schema at which the task has stopped, at most one for each source. */
     List<OpenChange> openChanges(Task task, Credentials credentials);

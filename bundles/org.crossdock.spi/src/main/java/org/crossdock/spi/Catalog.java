@@ -21,7 +21,7 @@ public interface Catalog {
         return Optional.empty();
     }
 
-    /** Describes those of the tables that exist, with the value types in which they are read for the given engine. */
+    /** Describes those of the tables that exist, each once, with the value types in which they are read for the given engine. */
     List<Table> describe(Collection<TableName> names, String forEngine);
 
     /** Names the views, routines and triggers of a namespace, such as "view shop.totals", which another engine cannot take. */

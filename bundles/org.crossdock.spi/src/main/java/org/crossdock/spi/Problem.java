@@ -26,6 +26,11 @@ public record Problem(Code code, String subject, String cause, String remedy, Li
         DIFFERS,
         SCHEMA,
         SCHEMA_CHANGE,
+        /** A merged table must be brought in line with its shards, which the next attempt does at once. */
+        SHARD_CHANGE,
+        SHARD_AWAITED,
+        /** Rows of two shards have the same value in a unique index. */
+        COLLISION,
         VALUE,
         LOG_EVENT,
         LOG_LOST,
@@ -54,7 +59,7 @@ public record Problem(Code code, String subject, String cause, String remedy, Li
 
     /** Whether the same work may succeed later with nothing changed by hand. */
     public boolean retriable() {
-        return code == Code.CONNECTION || code == Code.BUSY;
+        return code == Code.CONNECTION || code == Code.BUSY || code == Code.SHARD_CHANGE;
     }
 
     @Override

@@ -38,6 +38,11 @@ public interface Dialect {
     /** Compares columns with values as a dictionary would, in a form that an index can serve. */
     String compareRow(List<String> columns, String operator, List<String> values);
 
+    /** This dialect, writing nothing but UTF-8 text. */
+    default Dialect printable() {
+        return this;
+    }
+
     default String quote(TableName table) {
         return quote(table.namespace()) + "." + quote(table.name());
     }

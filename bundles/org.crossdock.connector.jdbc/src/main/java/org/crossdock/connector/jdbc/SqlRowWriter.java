@@ -87,7 +87,8 @@ public abstract class SqlRowWriter implements RowWriter {
     public final void load(TableMapping table, RowFormat format, Consumer<RowSink> reader) {
         beginRows();
         letForeignKeys(false, table);
-        reader.accept(adding(table, format));
+        RowSink adding = adding(table, format);
+        reader.accept(table.claim().isEmpty() ? adding : new ShardRows(this, state, table).loading(adding));
     }
 
     @Override
@@ -96,7 +97,9 @@ public abstract class SqlRowWriter implements RowWriter {
         letForeignKeys(
                 write instanceof Write.DeleteCascading || write instanceof Write.UpdateRow update && update.cascade(),
                 table);
-        if (write instanceof Write.Insert insert) {
+        if (table.claim().isPresent()) {
+            new ShardRows(this, state, table).apply(write);
+        } else if (write instanceof Write.Insert insert) {
             RowSink adding = adding(table, RowFormat.VALUES);
             slices(insert.rows(), rows -> adding.accept(Rows.join(rows), rows.size()));
         } else if (write instanceof Write.Upsert upsert) {
@@ -190,7 +193,10 @@ public abstract class SqlRowWriter implements RowWriter {
 
     @Override
     public final long count(TableMapping table) {
-        return Long.parseLong(session.text("SELECT count(*) FROM " + rowsOf(table.target())));
+        return Long.parseLong(session.text("SELECT count(*) FROM " + rowsOf(table.target())
+                + table.claim()
+                        .map(claim -> " WHERE " + new Ledger(dialect, claim).own())
+                        .orElse("")));
     }
 
     /** What names a table's own rows after FROM. */
@@ -229,8 +235,7 @@ public abstract class SqlRowWriter implements RowWriter {
     }
 
     static String overwriting(Dialect dialect, TableMapping table) {
-        List<String> key =
-                table.keys().target().columns().stream().map(Column::name).toList();
+        List<String> key = table.targetKey();
         return dialect.onDuplicate(
                 key,
                 table.target().stored().stream()

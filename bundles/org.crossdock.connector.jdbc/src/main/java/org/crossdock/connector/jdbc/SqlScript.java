@@ -27,7 +27,9 @@ public abstract class SqlScript implements WriteScript {
     @Override
     public final List<String> statements(TableMapping table, Write write) {
         List<String> statements = new ArrayList<>();
-        if (write instanceof Write.Insert insert) {
+        if (table.claim().isPresent()) {
+            ofShard(table, new Ledger(dialect, table.claim().get()), write, statements);
+        } else if (write instanceof Write.Insert insert) {
             SqlRowWriter.slices(insert.rows(), rows -> statements.add(insert(table, rows)));
         } else if (write instanceof Write.Upsert upsert) {
             SqlRowWriter.slices(
@@ -44,6 +46,23 @@ public abstract class SqlScript implements WriteScript {
                     ((Write.DeleteCopies) write).rows(), rows -> statements.addAll(deleteCopies(table, rows)));
         }
         return statements;
+    }
+
+    /** A row that another shard has makes the INSERT fail. */
+    private void ofShard(TableMapping table, Ledger ledger, Write write, List<String> statements) {
+        if (write instanceof Write.DeleteKeys delete) {
+            SqlRowWriter.slices(delete.keys(), keys -> statements.addAll(ledger.deletion(table, keys)));
+            return;
+        }
+        SqlRowWriter.slices(
+                write instanceof Write.Upsert upsert ? upsert.rows() : ((Write.Insert) write).rows(), rows -> {
+                    List<byte[]> keys = Ledger.keys(table, rows);
+                    if (write instanceof Write.Upsert) {
+                        statements.addAll(ledger.deletion(table, keys));
+                    }
+                    statements.add(insert(ledger.mapping(table), ledger.entries(keys)));
+                    statements.add(insert(table, rows));
+                });
     }
 
     private String insert(TableMapping table, List<byte[]> rows) {

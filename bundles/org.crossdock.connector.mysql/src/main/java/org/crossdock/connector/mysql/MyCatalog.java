@@ -53,6 +53,7 @@ record MyCatalog(Session session, boolean ofTarget) implements Catalog {
     @Override
     public List<Table> describe(Collection<TableName> names, String forEngine) {
         return names.stream()
+                .distinct()
                 .flatMap(name -> definition(name)
                         .map(sql -> CreateTable.parse(name, sql, forEngine.equals(MysqlConnector.ENGINE), ofTarget))
                         .stream())

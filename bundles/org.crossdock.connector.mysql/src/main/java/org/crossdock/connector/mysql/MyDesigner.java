@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.crossdock.connector.mysql.MyDialect.SQL;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -190,7 +190,7 @@ record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner
         }
         problems.addAll(new Grants(link.control).checkWriting(tables));
         boolean foldsCase = link.control.test("SELECT @@lower_case_table_names <> 0");
-        Set<String> seen = new HashSet<>();
+        Map<String, TableName> seen = new HashMap<>();
         for (TableMapping table : tables) {
             Table target = table.target();
             problems.addAll(Porting.checkNames(
@@ -198,7 +198,9 @@ record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner
                     MyDesigner::fits,
                     name -> name.toLowerCase(Locale.ROOT),
                     "64 characters, with no emoji and no space at the end"));
-            if (foldsCase && !seen.add(SQL.quote(target.name()).toLowerCase(Locale.ROOT))) {
+            if (foldsCase
+                    && !seen.computeIfAbsent(SQL.quote(target.name()).toLowerCase(Locale.ROOT), any -> target.name())
+                            .equals(target.name())) {
                 problems.add(new Problem(
                         Problem.Code.SCHEMA,
                         target.name().toString(),

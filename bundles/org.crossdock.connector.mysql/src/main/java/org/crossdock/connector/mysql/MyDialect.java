@@ -39,6 +39,11 @@ enum MyDialect implements Dialect {
     static final int NAME_LENGTH = 64;
 
     @Override
+    public Dialect printable() {
+        return PRINTABLE;
+    }
+
+    @Override
     public String quote(String name) {
         return '`' + name.replace("`", "``") + '`';
     }

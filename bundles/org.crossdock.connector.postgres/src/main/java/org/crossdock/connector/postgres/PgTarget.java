@@ -10,6 +10,7 @@ import org.crossdock.spi.Marks;
 import org.crossdock.spi.assess.Assessor;
 import org.crossdock.spi.assess.ScratchSpace;
 import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.Merging;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.SchemaEditor;
 import org.crossdock.spi.target.SchemaWriter;
@@ -58,6 +59,11 @@ final class PgTarget extends SqlServer implements Target {
     @Override
     public WriteScript script() {
         return new PgScript();
+    }
+
+    @Override
+    public Merging merging() {
+        return new PgMerging();
     }
 
     @Override

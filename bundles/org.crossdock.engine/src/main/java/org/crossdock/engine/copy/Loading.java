@@ -8,6 +8,7 @@ import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.source.Chunk;
 import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.target.Claim;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.task.CopyOptions;
@@ -22,7 +23,11 @@ record Loading(TablePlan table, CopyOptions options, TableDesigner designer) {
     }
 
     RowFormat format() {
-        return table.guard().isNeeded() || !table.values().isIdentity() || upserts() || !options.bulk()
+        return table.guard().isNeeded()
+                        || table.mapping().claim().isPresent()
+                        || !table.values().isIdentity()
+                        || upserts()
+                        || !options.bulk()
                 ? RowFormat.VALUES
                 : designer.copyFormat(table.mapping());
     }
@@ -36,6 +41,8 @@ record Loading(TablePlan table, CopyOptions options, TableDesigner designer) {
     }
 
     private boolean upserts() {
-        return table.mapping().adopted() && options.existing() == CopyOptions.Existing.UPSERT;
+        return table.mapping().adopted()
+                && table.mapping().claim().stream().allMatch(Claim::takesUnclaimed)
+                && options.existing() == CopyOptions.Existing.UPSERT;
     }
 }

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.crossdock.engine.Cutover;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.merge.Merges;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Selection;
@@ -23,6 +24,7 @@ import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.CutoverProgress.Gate;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.PendingChange;
@@ -30,6 +32,7 @@ import org.crossdock.engine.state.Request;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.Verified;
+import org.crossdock.engine.state.Waits;
 import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.track.Tracker;
 import org.crossdock.spi.Fence;
@@ -107,8 +110,10 @@ final class Gates {
         } else if (sources.stream()
                 .anyMatch(source -> PendingChange.read(source.id(), stored).isPresent())) {
             return List.of(problem(task, "It stands at a change of schema.", "See schema-change, and run the task."));
+        } else if (Merges.areUnsettled(stored)) {
+            return List.of(problem(task, "A merged table has yet to follow a change of its shards.", "Run the task."));
         }
-        return List.of();
+        return Waits.read(stored).stream().map(ShardWait::problem).toList();
     }
 
     private Gate tables(Plan plan) {

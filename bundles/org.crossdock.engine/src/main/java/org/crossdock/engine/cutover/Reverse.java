@@ -148,6 +148,11 @@ final class Reverse {
                         table.name().toString(),
                         "Rules filter its rows or changes, or map its values, and a reverse task could not undo that.");
             }
+            if (table.shard().isPresent()) {
+                refuse.accept(
+                        table.name().toString(),
+                        "It is a shard, and nothing would tell to which one a new row belongs.");
+            }
             if (table.owner() == TableState.Owner.SHARED) {
                 refuse.accept(
                         table.target().toString(),

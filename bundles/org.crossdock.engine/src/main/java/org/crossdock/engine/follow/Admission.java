@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.merge.Newcomers;
 import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.CopyChecks;
@@ -38,7 +39,7 @@ final class Admission {
     private final Task task;
     private final CopyChecks checks;
     private final Map<TableName, TableState> waiting;
-    private final Map<TableName, TableName> claimed = new HashMap<>();
+    private final Newcomers newcomers;
     private final List<TableState> admitted = new ArrayList<>();
     private final Set<TableName> uncopied = new HashSet<>();
     private final Set<Problem> obstacles = new LinkedHashSet<>();
@@ -50,8 +51,13 @@ final class Admission {
         checks = new CopyChecks(task, lane.plan().source(), lane.target().designer());
         waiting = state.waiting().stream().collect(Collectors.toMap(TableState::name, table -> table));
         List<TableState> others = ofOtherSources(lane);
-        Stream.concat(state.tables().stream(), others.stream())
-                .forEach(table -> claimed.put(table.target(), table.name()));
+        newcomers = new Newcomers(
+                lane,
+                sizes.stream()
+                        .map(TableSummary::name)
+                        .filter(name -> !waiting.containsKey(name))
+                        .map(task::route)
+                        .toList());
         Map<TableName, Table> found = Blueprint.describe(
                 lane.target(),
                 lane.plan().source(),
@@ -100,7 +106,7 @@ final class Admission {
     private TableState candidate(int number, TableSummary size, Table shape, Optional<Table> found) {
         TableState earlier = waiting.get(size.name());
         if (earlier == null) {
-            return checks.firstState(number, size, shape, found);
+            return newcomers.marked(checks.firstState(number, size, shape, found));
         }
 
         return lane.plan()
@@ -137,7 +143,7 @@ final class Admission {
         List<Problem> problems = check(group);
         if (problems.isEmpty()) {
             admitted.addAll(group);
-            group.forEach(table -> claimed.put(table.target(), table.name()));
+
         } else if (group.size() <= 1) {
             obstacles.addAll(problems);
         } else {
@@ -153,7 +159,8 @@ final class Admission {
                 source,
                 lane.target(),
                 group.stream().map(TableState::name).toList(),
-                new HashMap<>(claimed)));
+                new HashMap<>(),
+                to -> true));
         if (!problems.isEmpty()) {
             return problems;
         }
@@ -161,11 +168,22 @@ final class Admission {
                 .flatMap(List::stream)
                 .toList();
         int first = all.size() - group.size();
+        int followed = lane.plan().tables().size();
         Blueprint blueprint = new Blueprint(task, lane.target(), source, all, problems);
         List<TablePlan> plans = IntStream.range(0, all.size())
-                .mapToObj(i -> waiting.containsKey(all.get(i).name()) ? blueprint.designed(i) : blueprint.fitted(i))
+                .mapToObj(i -> waiting.containsKey(all.get(i).name())
+                                || i >= followed && all.get(i).shard().isPresent()
+                        ? blueprint.designed(i)
+                        : blueprint.fitted(i))
                 .toList();
         blueprint.objects();
+        IntStream.range(first, all.size())
+                .forEach(i -> problems.addAll(Optional.ofNullable(
+                                waiting.get(all.get(i).name()))
+                        .map(earlier ->
+                                newcomers.checkReturning(earlier, all.get(i).shape()))
+                        .orElseGet(
+                                () -> newcomers.check(all.subList(followed, i + 1), plans.subList(followed, i + 1)))));
         IntStream.range(first, all.size())
                 .forEach(i -> problems.addAll(
                         checkTarget(all.get(i), plans.get(i), blueprint.found(i).isPresent())));
@@ -245,6 +263,9 @@ final class Admission {
                     table.name().toString(),
                     "It is new, and a two-way task takes in no table unasked.",
                     "Use add-table in the task that is to copy it, and then in the opposite one."));
+        }
+        if (newcomers.isFilled(table.target())) {
+            return lane.plan().source().checkScan(plan.scan());
         }
         if (!task.mode().copies() && exists && lane.target().designer().hasRows(table.target())) {
             uncopied.add(table.name());

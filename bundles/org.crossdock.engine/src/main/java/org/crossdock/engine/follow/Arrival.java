@@ -54,7 +54,8 @@ record Arrival(List<TableState> tables, Set<TableName> uncopied, Position positi
     private boolean isOvertaken(Lane lane) {
         List<Integer> earlier = Entries.numbersOf(lane.plan().state().waiting());
         List<TableState> fresh = tables.stream()
-                .filter(table -> !earlier.contains(table.number()))
+                .filter(table ->
+                        !earlier.contains(table.number()) && table.shard().isEmpty())
                 .toList();
         Set<TableName> claimed =
                 Admission.ofOtherSources(lane).stream().map(TableState::target).collect(Collectors.toSet());
@@ -70,7 +71,9 @@ record Arrival(List<TableState> tables, Set<TableName> uncopied, Position positi
     /** Stores the tables, and gives the targets of those that were here before their new shapes. */
     private void store(Lane lane) {
         SourceState state = lane.plan().state();
-        List<TableState> earlier = state.waiting().stream().filter(this::has).toList();
+        List<TableState> earlier = state.waiting().stream()
+                .filter(table -> has(table) && table.shard().isEmpty())
+                .toList();
         Map<Boolean, List<TableState>> direct =
                 tables.stream().collect(Collectors.partitioningBy(table -> uncopied.contains(table.name())));
         SourceState next = state.with(

@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.SourceState;
@@ -32,12 +33,13 @@ record Divergence(Task task, Target target, PendingChange change) {
         SourceState state = entries.read(stored).orElseThrow();
         Rules rules = Rules.of(task, entries.sourceId(), stored);
         return Entries.between(
-                Optional.of(state),
-                state.mapping(table -> change.fallbacks().stream()
-                        .filter(fallback -> fallback.number() == table.number())
-                        .findAny()
-                        .flatMap(fallback -> pinned(rules, table, fallback, stayed(state, fallback.target())))
-                        .orElse(table)));
+                        Optional.of(state),
+                        state.mapping(table -> change.fallbacks().stream()
+                                .filter(fallback -> fallback.number() == table.number())
+                                .findAny()
+                                .flatMap(fallback -> pinned(rules, table, fallback, stayed(state, fallback.target())))
+                                .orElse(table)))
+                .and(Merge.after(change));
     }
 
     /**

@@ -18,6 +18,7 @@ import org.crossdock.engine.plan.ObjectPlan;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.SchemaEvents;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
@@ -119,8 +120,21 @@ final class Draft implements AutoCloseable {
         Blueprint.describe(
                         lane.target(),
                         lane.plan().source(),
-                        tables.stream().map(TableState::target).toList())
+                        tables.stream()
+                                .filter(table -> table.shard().isEmpty())
+                                .map(TableState::target)
+                                .toList())
                 .forEach((name, found) -> add(name, editor.drop(found)));
+        for (TableState table : tables) {
+            // A shard takes only its own rows with it.
+            table.shard()
+                    .map(shard -> Merge.readAll(lane.journal().store()).get(table.target()))
+                    .ifPresent(merge -> add(
+                            table.target(),
+                            lane.target()
+                                    .merging()
+                                    .removal(Merge.claim(lane.task().name(), table, merge.key()))));
+        }
         risksRows |= tables.stream().anyMatch(table -> table.mayHoldOthersRows(lane.task()));
     }
 
@@ -197,19 +211,10 @@ final class Draft implements AutoCloseable {
             blueprint.map(Blueprint::objects).ifPresent(this::make);
         }
         Edits edits = new Edits(lane.task(), lane.target(), lane.journal());
-        if ((!change.steps().isEmpty() || change.copies())
-                && (policy == StreamOptions.SchemaPolicy.STOP || risksRows || stoppedByRule)) {
+        Optional<String> objection = Edits.objection(lane.task(), risksRows, stoppedByRule);
+        if ((!change.steps().isEmpty() || change.copies()) && objection.isPresent()) {
             throw edits.hold(
-                    change,
-                    Stream.concat(
-                                    copies.stream(),
-                                    Stream.of(
-                                            risksRows
-                                                    ? "That could destroy data in the target that the task did not bring."
-                                                    : stoppedByRule
-                                                            ? "An event rule says to stop at it."
-                                                            : "The task's stream.schema-changes is stop."))
-                            .collect(joining(" ")));
+                    change, Stream.concat(copies.stream(), objection.stream()).collect(joining(" ")));
         }
         edits.complete(change, editor);
         lane.tracker().note(copies);

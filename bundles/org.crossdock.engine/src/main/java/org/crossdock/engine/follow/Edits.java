@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.crossdock.engine.OpenChange;
@@ -16,6 +17,7 @@ import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.SchemaEditor;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.StreamOptions;
 import org.crossdock.task.Task;
 
 /** Runs a pending change of the target's schema so that a kill at any moment neither loses a statement nor repeats one. */
@@ -81,7 +83,18 @@ public record Edits(Task task, Target target, Journal journal) {
         }
     }
 
-    CrossdockException hold(PendingChange change, String reason) {
+    /** Why a change must wait for a decision. */
+    public static Optional<String> objection(Task task, boolean risksRows, boolean stoppedByRule) {
+        if (risksRows) {
+            return Optional.of("That could destroy data in the target that the task did not bring.");
+        }
+        return stoppedByRule
+                ? Optional.of("An event rule says to stop at it.")
+                : Optional.of("The task's stream.schema-changes is stop.")
+                        .filter(any -> task.stream().schemaChanges() == StreamOptions.SchemaPolicy.STOP);
+    }
+
+    public CrossdockException hold(PendingChange change, String reason) {
         store(change.in(PendingChange.Status.HELD, reason));
         return new Problem(
                         Problem.Code.SCHEMA_CHANGE,

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.merge.Merges;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.progress.Phase;
@@ -214,6 +215,7 @@ public final class Following {
 
     private void replan() {
         Map<String, String> stored = lane.journal().store().read();
+        Merges.requireSettled(stored);
         lane = lane.with(lane.plan()
                 .replan(
                         lane.target(),

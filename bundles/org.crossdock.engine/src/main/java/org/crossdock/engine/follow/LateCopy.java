@@ -83,7 +83,8 @@ final class LateCopy implements AutoCloseable {
                         Optional.of(state),
                         places.stream().map(blueprint::fitted).toList(),
                         blueprint.objects(),
-                        List.of()),
+                        List.of(),
+                        plan.peers()),
                 main.target(),
                 new Journal(
                         main.journal().store(),

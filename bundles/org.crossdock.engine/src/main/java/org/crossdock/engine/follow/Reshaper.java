@@ -10,13 +10,16 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.merge.Rendezvous;
 import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.Rules;
+import org.crossdock.engine.plan.SchemaEvents;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.state.Checkpoint;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
@@ -64,6 +67,7 @@ final class Reshaper {
             return;
         }
         Map<Integer, String> obscured = obscured(reshape);
+        obscured.keySet().forEach(table -> awaitShards(tables.get(table), reshape));
         List<TableState> dropped = of(reshape, SchemaChange.Dropped.class).stream()
                 .map(drop -> tables.get(drop.table()))
                 .toList();
@@ -75,7 +79,8 @@ final class Reshaper {
                             .filter(change -> !obscured.containsKey(change.table()))
                             .toList(),
                     waiting,
-                    draft);
+                    draft,
+                    reshape);
             of(reshape, SchemaChange.Renamed.class).stream()
                     .filter(change -> !obscured.containsKey(change.table()))
                     .forEach(change -> rename(change, waiting, draft));
@@ -103,6 +108,34 @@ final class Reshaper {
         }
     }
 
+    private void awaitShards(TableState table, Reshape reshape) {
+        StreamOptions options = lane.task().stream();
+        if (table.shard().isPresent()
+                && options.shardMode() == StreamOptions.ShardMode.PESSIMISTIC
+                && options.schemaChanges() != StreamOptions.SchemaPolicy.IGNORE) {
+            new Rendezvous(lane).await(table, reshape.cause());
+        }
+    }
+
+    /** Only the change is noted here. The merged table follows once the attempt has ended. */
+    private TableState changedShard(TableState table, Alteration change, Reshape reshape) {
+        StreamOptions.SchemaPolicy verdict = lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.IGNORE
+                ? StreamOptions.SchemaPolicy.IGNORE
+                : SchemaEvents.verdict(
+                        lane.task(),
+                        table.name(),
+                        SchemaEvents.altered(
+                                table.name(),
+                                change.before(),
+                                change.after(),
+                                change.formerNames(),
+                                reshape.statement()));
+        if (verdict != StreamOptions.SchemaPolicy.IGNORE) {
+            awaitShards(table, reshape);
+        }
+        return table.withShard(table.shard().orElseThrow().changed(change, reshape.cause(), verdict));
+    }
+
     private static <T> List<T> of(Reshape reshape, Class<T> kind) {
         return reshape.changes().stream()
                 .filter(kind::isInstance)
@@ -113,6 +146,17 @@ final class Reshaper {
     private Map<Integer, String> obscured(Reshape reshape) {
         Map<Integer, String> reasons = new HashMap<>();
         of(reshape, SchemaChange.Obscured.class).forEach(change -> reasons.put(change.table(), change.reason()));
+        of(reshape, SchemaChange.Altered.class).stream()
+                .filter(change -> tables.get(change.table()).shard().isPresent()
+                        && !change.shape().key().stream()
+                                .map(change.formerNames()::get)
+                                .toList()
+                                .equals(tables.get(change.table()).shape().key()))
+                .forEach(change -> reasons.putIfAbsent(change.table(), "it is a shard, and its key changed"));
+        of(reshape, SchemaChange.Renamed.class).stream()
+                .filter(this::entersOrLeavesMerge)
+                .forEach(change ->
+                        reasons.putIfAbsent(change.table(), "it was renamed into a merged table or out of one"));
         Set<TableName> taken = Stream.concat(
                         state.waiting().stream(), reasons.keySet().stream().map(tables::get))
                 .map(TableState::name)
@@ -125,7 +169,18 @@ final class Reshaper {
         return reasons;
     }
 
-    private void alter(List<SchemaChange.Altered> changes, List<TableState> waiting, Draft draft) {
+    private boolean entersOrLeavesMerge(SchemaChange.Renamed change) {
+        Task task = lane.selection().task();
+        TableState table = tables.get(change.table());
+        Optional<TableName> target =
+                Optional.of(change.to()).filter(task.tables()::selects).map(task::route);
+        return !target.equals(Optional.of(table.target()))
+                && (table.shard().isPresent()
+                        || target.filter(Merge.readAll(lane.journal().store())::containsKey)
+                                .isPresent());
+    }
+
+    private void alter(List<SchemaChange.Altered> changes, List<TableState> waiting, Draft draft, Reshape reshape) {
         if (changes.isEmpty()) {
             return;
         }
@@ -165,12 +220,17 @@ final class Reshaper {
         draft.needs(blueprint);
         for (SchemaChange.Altered change : changes) {
 
+            TableState now = tables.get(change.table());
             blueprint
                     .found(change.table())
-                    .ifPresent(found -> draft.alter(
-                            earlier.get(change.table()),
-                            change.formerNames(),
-                            alteration(change, found, blueprint.designed(change.table()), task)));
+                    .map(found -> alteration(change, found, blueprint.designed(change.table()), task))
+                    .ifPresent(alteration -> {
+                        if (now.shard().isPresent()) {
+                            tables.set(change.table(), changedShard(now, alteration, reshape));
+                        } else {
+                            draft.alter(earlier.get(change.table()), change.formerNames(), alteration);
+                        }
+                    });
         }
     }
 

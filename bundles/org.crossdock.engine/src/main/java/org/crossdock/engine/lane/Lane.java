@@ -197,7 +197,10 @@ public record Lane(
             }
         }
         if (!counters.isEmpty()) {
-            schema.advance(counters);
+            // Another source may be moving the counter of the same merged table, and the higher must stay.
+            synchronized (target) {
+                schema.advance(counters);
+            }
         }
     }
 }

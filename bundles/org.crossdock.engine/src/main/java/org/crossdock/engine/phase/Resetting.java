@@ -1,11 +1,15 @@
 package org.crossdock.engine.phase;
 
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.copy.SetAside;
+import org.crossdock.engine.merge.Ledgers;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.Task;
@@ -27,6 +31,14 @@ public final class Resetting {
             }
             SetAside.restore(target, state);
         }
+        Stream.concat(
+                        Merge.readAll(store.read()).keySet().stream(),
+                        Entries.readAll(store.read()).stream()
+                                .flatMap(source -> source.all().stream())
+                                .filter(table -> table.shard().isPresent())
+                                .map(TableState::target))
+                .distinct()
+                .forEach(new Ledgers(task.name(), target)::drop);
         target.scratch(task.name()).remove();
         // Last, so that a reset cut short still knows the slots and the indexes that are left.
         store.clear();

@@ -1,8 +1,11 @@
 package org.crossdock.engine.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +13,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.crossdock.engine.state.Merge;
+import org.crossdock.engine.state.Shard;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
@@ -59,7 +64,13 @@ public final class Blueprint {
         this.states = states;
         this.found = found;
         this.problems = problems;
-        List<Table> wholes = states.stream().map(TableState::shape).toList();
+        Set<TableName> shards = states.stream()
+                .filter(state -> state.shard().isPresent())
+                .map(TableState::name)
+                .collect(Collectors.toSet());
+        List<Table> wholes = states.stream()
+                .map(state -> shards.isEmpty() ? state.shape() : Shards.unlinked(state.shape(), shards))
+                .toList();
         Set<TableName> adopted = states.stream()
                 .filter(TableState::adopted)
                 .map(TableState::name)
@@ -71,7 +82,8 @@ public final class Blueprint {
                 target,
                 reshaping,
                 wholes,
-                adopted,
+                // A shard brings no partitions, triggers or other objects of its own.
+                Stream.concat(adopted.stream(), shards.stream()).collect(Collectors.toSet()),
                 crosses()
                         ? List.of()
                         : source.catalog()
@@ -81,15 +93,38 @@ public final class Blueprint {
         values = wholes.stream()
                 .map(whole -> ColumnValues.of(task, reshaping.narrowed(whole), problems))
                 .toList();
-        List<Table> designed = target.designer()
-                .design(
-                        IntStream.range(0, wholes.size())
-                                .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), values.get(i))))
-                                .toList(),
-                        source);
+        List<Table> designed = design(IntStream.range(0, wholes.size())
+                .mapToObj(i -> objects.relocated(reshaping.renamed(wholes.get(i), values.get(i))))
+                .toList());
         designs = IntStream.range(0, wholes.size())
                 .mapToObj(i -> reshaping.retyped(values.get(i).widened(), designed.get(i)))
                 .toList();
+    }
+
+    /** Shards have one name between them, so each is designed by itself. */
+    private List<Table> design(List<Table> renamed) {
+        Iterator<Table> others = target.designer()
+                .design(
+                        IntStream.range(0, renamed.size())
+                                .filter(i -> states.get(i).shard().isEmpty())
+                                .mapToObj(renamed::get)
+                                .toList(),
+                        source)
+                .iterator();
+        Map<Table, Table> shards = new HashMap<>();
+        List<Table> designed = new ArrayList<>();
+        for (int i = 0; i < renamed.size(); i++) {
+            designed.add(
+                    states.get(i).shard().isEmpty()
+                            ? others.next()
+                            : shards.computeIfAbsent(
+                                    renamed.get(i),
+                                    shard -> target.merging()
+                                            .unpartitioned(target.designer()
+                                                    .design(List.of(shard), source)
+                                                    .get(0))));
+        }
+        return designed;
     }
 
     public static Map<TableName, Table> describe(Target target, Source source, Collection<TableName> names) {
@@ -111,32 +146,65 @@ public final class Blueprint {
 
     /** The table's way into its target as that is, or as it is designed if there is none. */
     public TablePlan fitted(int table) {
+        TableState state = states.get(table);
+        if (state.shard().isPresent() && found(table).isPresent()) {
+            return fittedShard(table, state.shard().get(), found(table).get());
+        }
         return plan(
                 table,
+                values.get(table),
                 found(table)
-                        .map(actual -> new Fitting(design(table), actual, problems)
-                                .fit(states.get(table).adopted()))
-                        .orElse(design(table)));
+                        .map(actual -> new Fitting(design(table), actual, problems).fit(state.adopted()))
+                        .orElse(design(table)),
+                state.adopted());
+    }
+
+    /** The schema of a merged table is not for any one source to make, so each takes it as it finds it. */
+    private TablePlan fittedShard(int table, Shard shard, Table actual) {
+        Table read = values.get(table).table();
+        Map<String, String> names = Rules.targetNames(task, read);
+        List<Column> kept = read.columns().stream()
+                .filter(column ->
+                        !shard.place(requireNonNull(names.get(column.name()))).isEmpty())
+                .toList();
+        Table placed = Shards.placed(design(table), shard::place);
+        return plan(
+                table,
+                kept.size() == read.columns().size()
+                        ? values.get(table)
+                        : ColumnValues.of(task, read.withColumns(kept), problems),
+                new Fitting(placed, actual, problems).fit(true),
+                true);
     }
 
     /** The table's way into a target that is as designed. */
     public TablePlan designed(int table) {
-        return plan(table, design(table));
+        return plan(table, values.get(table), design(table), states.get(table).adopted());
     }
 
-    private TablePlan plan(int table, Table receiver) {
+    /** The design's columns by which the table's rows are written. In a table of the user's, filled ones count if its key has them. */
+    public List<String> key(int table) {
+        Table receiver = found(table)
+                .filter(any -> states.get(table).adopted())
+                .map(actual -> design(table).withIndexes(actual.indexes()))
+                .orElse(design(table));
+        return plan(table, values.get(table), receiver, false).mapping().targetKey();
+    }
+
+    private TablePlan plan(int table, ColumnValues columns, Table receiver, boolean adopted) {
         TableState state = states.get(table);
-        Table read = values.get(table).table();
-        Table from = values.get(table).into(receiver, problems);
+        Table read = columns.table();
+        Table from = columns.into(receiver, problems);
+        TableMapping mapping = new TableMapping(from, receiver, adopted);
         return new TablePlan(
                 state.source(),
                 state.shape(),
                 state.shape().places(read.stored().stream().map(Column::name).toList()),
                 new CopyChecks(task, source, target.designer()).scan(read),
-                new TableMapping(from, receiver, state.adopted()),
+                mapping.with(state.shard().map(shard -> Merge.claim(task.name(), state, mapping.targetKey()))),
                 design(table),
-                new ValueGuard(new TableMapping(objects.relocated(from), receiver, state.adopted()), problems),
-                new ValueMap(values.get(table), from),
+                new ValueGuard(new TableMapping(objects.relocated(from), receiver, adopted), problems),
+                new ValueMap(columns, from),
                 new ChangeFilter(task, source, state.shape(), drift(state.shape()), problems));
     }
 
@@ -169,9 +237,15 @@ public final class Blueprint {
         TableState state = states.get(table);
         return Stream.concat(
                         state.adopted() ? Stream.of() : design(table).omissions().stream(),
-                        state.binding().pins().rules().stream()
-                                .filter(ColumnRule::drop)
-                                .map(rule -> "column " + rule.column() + ", which the target table does not have"))
+                        Stream.concat(
+                                        state.binding().pins().rules().stream()
+                                                .filter(ColumnRule::drop)
+                                                .map(ColumnRule::column),
+                                        state.shard().stream()
+                                                .flatMap(shard -> shard.places().keySet().stream()
+                                                        .filter(column -> shard.place(column)
+                                                                .isEmpty())))
+                                .map(column -> "column " + column + ", which the target table does not have"))
                 .map(omission -> state.name() + ": " + omission)
                 .toList();
     }

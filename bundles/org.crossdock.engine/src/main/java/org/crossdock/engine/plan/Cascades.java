@@ -97,6 +97,10 @@ public final class Cascades {
     private static List<Problem> check(Task task, List<TablePlan> tables) {
         Map<TableName, Table> selected =
                 Table.byName(tables.stream().map(TablePlan::whole).toList());
+        Set<TableName> shards = tables.stream()
+                .filter(table -> table.mapping().claim().isPresent())
+                .map(table -> table.whole().name())
+                .collect(Collectors.toSet());
         List<Problem> problems = new ArrayList<>();
         RuledKeys ruled = new RuledKeys(task, selected);
         for (TablePlan table : tables) {
@@ -112,6 +116,13 @@ public final class Cascades {
                             subject,
                             cause + "and its parent " + key.parent() + " is not in the task.",
                             "Include the parent, exclude this table, or use mode full."));
+                } else if (shards.contains(parent.name())
+                        || shards.contains(table.whole().name())) {
+                    problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            subject,
+                            cause + "and a merged table has no foreign keys that could change them.",
+                            "Route the table to one of its own, or use mode full."));
                 } else if (parent.key().isEmpty()) {
                     problems.add(new Problem(
                             Problem.Code.SCHEMA,
@@ -130,21 +141,8 @@ public final class Cascades {
                         .noneMatch(twin -> twin.parent().equals(task.route(key.parent()))
                                 && sameActions(key, twin)
                                 && twin.columns()
-                                        .equals(Stream.concat(
-                                                        key.columns().stream()
-                                                                .map(column -> task.ruleFor(
-                                                                                table.whole()
-                                                                                        .name(),
-                                                                                column)
-                                                                        .flatMap(ColumnRule::rename)
-                                                                        .orElse(column)),
-                                                        twin.columns().stream()
-                                                                .filter(column -> Rules.filled(
-                                                                                task,
-                                                                                table.whole()
-                                                                                        .name())
-                                                                        .anyMatch(column::equals)))
-                                                .toList()))) {
+                                        .equals(targetColumns(
+                                                task, table.whole().name(), key, twin)))) {
                     problems.add(
                             new Problem(
                                     Problem.Code.SCHEMA,
@@ -155,6 +153,18 @@ public final class Cascades {
             }
         }
         return problems;
+    }
+
+    /** The key's columns under their names in the target, and then the filled ones that the twin has. */
+    private static List<String> targetColumns(Task task, TableName table, ForeignKey key, ForeignKey twin) {
+        return Stream.concat(
+                        key.columns().stream()
+                                .map(column -> task.ruleFor(table, column)
+                                        .flatMap(ColumnRule::rename)
+                                        .orElse(column)),
+                        twin.columns().stream()
+                                .filter(column -> Rules.filled(task, table).anyMatch(column::equals)))
+                .toList();
     }
 
     private static boolean sameActions(ForeignKey one, ForeignKey other) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,7 @@ import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.state.Ahead;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.StreamEntries;
 import org.crossdock.engine.state.TableState;
@@ -55,7 +57,16 @@ public final class Planner {
     private final Map<SchemaObject.Id, SchemaObject> claimedObjects = new HashMap<>();
     private final List<TablePattern> unmatched;
 
-    private Planner(Task task, Target target, Map<String, String> entries) {
+    /** The target tables that shards share, to which more are added as they are met. */
+    private final Set<TableName> merged;
+
+    private final Set<TableName> founded;
+    private final List<SourceState> earlier;
+
+    private Planner(Task task, Target target, Map<String, String> entries, Set<TableName> merged) {
+        this.merged = merged;
+        earlier = merged.isEmpty() ? List.of() : Entries.readAll(entries);
+        founded = Merge.readAll(entries).keySet();
         this.entries = entries;
 
         this.target = target;
@@ -73,7 +84,20 @@ public final class Planner {
         if (objection.isPresent()) {
             return new Plan(List.of(), List.of(objection.get()));
         }
-        Planner planner = new Planner(task, target, stored);
+        Set<TableName> merged = new HashSet<>(Merge.readAll(stored).keySet());
+        int known = merged.size();
+        Plan plan = plan(task, target, sources, stored, merged);
+        // Until a table's second shard was met, its first was taken for the only one.
+        return merged.size() == known ? plan : plan(task, target, sources, stored, merged);
+    }
+
+    private static Plan plan(
+            Task task,
+            Target target,
+            Function<ServerSpec, Source> sources,
+            Map<String, String> stored,
+            Set<TableName> merged) {
+        Planner planner = new Planner(task, target, stored, merged);
         for (String id : Entries.sourceIds(stored)) {
             if (task.sources().stream().noneMatch(source -> source.id().equals(id))) {
                 planner.mismatch("The task began with a source \"" + id + "\", which it no longer has.");
@@ -88,6 +112,9 @@ public final class Planner {
                 && !(task.mode().streams()
                         && plans.stream().allMatch(plan -> plan.stored().isPresent()))) {
             planner.requireRulesUsed(plans);
+        }
+        if (!merged.isEmpty()) {
+            planner.problems.addAll(0, Shards.checkNew(task, target.merging(), plans));
         }
         return new Plan(plans, planner.problems);
     }
@@ -132,7 +159,7 @@ public final class Planner {
         List<TableName> routed = resumed.map(state -> state.tables().stream().map(TableState::name))
                 .orElse(selected.stream().map(TableSummary::name))
                 .toList();
-        problems.addAll(checkRoutes(ruled, source, target, routed, claimed));
+        problems.addAll(checkRoutes(ruled, source, target, routed, claimed, to -> !merged.add(to)));
         if (problems.size() > known) {
             return Optional.empty();
         }
@@ -161,6 +188,9 @@ public final class Planner {
         for (int i = 0; i < tables.size(); i++) {
             if (blueprint.found(i).isEmpty() && (begun || state.tables().get(i).adopted())) {
                 mismatch("Its table " + blueprint.design(i).name() + " is gone from the target.");
+            } else if (!begun && isFilled(state.tables().get(i).target())) {
+                problems.addAll(source.checkScan(tables.get(i).scan()));
+                problems.addAll(Shards.checkSole(state.tables().get(i).target(), earlier));
             } else if (!begun) {
                 problems.addAll(
                         checks.checkTable(tables.get(i), blueprint.found(i).isPresent()));
@@ -194,7 +224,8 @@ public final class Planner {
             problems.addAll(Cascades.check(ruled, source, tables));
             problems.addAll(RuleChecks.checkStream(source, tables));
         }
-        return new SourcePlan(source, replica, rules, state, stored, tables, objects, omissions);
+        return new SourcePlan(
+                source, replica, rules, state, stored, tables, objects, omissions, new SourcePlan.Peers(task, sources));
     }
 
     private SourceState firstState(
@@ -217,8 +248,26 @@ public final class Planner {
                 subscriptionName(spec),
                 Phase.SCHEMA,
                 Optional.empty(),
-                tables,
+                tables.stream().map(this::marked).toList(),
                 List.of());
+    }
+
+    private TableState marked(TableState table) {
+        if (isFilled(table.target())) {
+            return Shards.joining(
+                    table,
+                    earlier.stream().flatMap(source -> source.all().stream()).toList());
+        }
+        return merged.contains(table.target()) ? Shards.founding(table, task, designer) : table;
+    }
+
+    /** Whether it is a merged table that the task has begun on, so that its rows are no objection. */
+    private boolean isFilled(TableName table) {
+        return merged.contains(table)
+                && (founded.contains(table)
+                        || earlier.stream()
+                                .flatMap(source -> source.all().stream())
+                                .anyMatch(other -> other.target().equals(table)));
     }
 
     private void checkResumable(SourceState state, Source source) {
@@ -310,9 +359,15 @@ public final class Planner {
      * What forbids routing these tables.
      *
      * @param claimed the source of each target table that is taken, to which these are added
+     * @param shared whether a target table that is taken may take another
      */
     public static List<Problem> checkRoutes(
-            Task task, Source source, Target target, List<TableName> tables, Map<TableName, TableName> claimed) {
+            Task task,
+            Source source,
+            Target target,
+            List<TableName> tables,
+            Map<TableName, TableName> claimed,
+            Predicate<TableName> shared) {
         boolean sameDatabase =
                 source.identity().instance().equals(target.identity().instance());
         List<Problem> problems = new ArrayList<>();
@@ -327,12 +382,12 @@ public final class Planner {
                         "Name another target, or route the tables to a namespace that the task does not include."));
             }
             TableName rival = claimed.put(to, table);
-            if (rival != null) {
+            if (rival != null && !shared.test(to)) {
                 problems.add(new Problem(
                         Problem.Code.BAD_TASK,
                         to.toString(),
                         "Both " + rival + " and " + table + " would go into this table.",
-                        "Route each source table to a table of its own."));
+                        "Only a task that has been run knows whose each row of a merged table is, so run it first."));
             }
         }
         return problems;

@@ -87,9 +87,15 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
     public TableState bind(TableState table, boolean adopted, Pins pins) {
         TableState.Binding was = table.binding();
         Task task = over(List.of(table.withBinding(
-                new TableState.Binding(was.target(), adopted, was.owner(), "", pins, was.setAside()))));
+                new TableState.Binding(was.target(), adopted, was.owner(), "", pins, was.setAside(), was.shard()))));
         return table.withBinding(new TableState.Binding(
-                task.route(table.name()), adopted, was.owner(), signature(task, table.shape()), pins, was.setAside()));
+                task.route(table.name()),
+                adopted,
+                was.owner(),
+                signature(task, table.shape()),
+                pins,
+                was.setAside(),
+                was.shard()));
     }
 
     /** What must not change under a table whose rows are in the target. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.state.SourceState;
@@ -14,6 +15,7 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 
 /**
@@ -31,7 +33,11 @@ public record SourcePlan(
         Optional<SourceState> stored,
         List<TablePlan> tables,
         ObjectPlan objects,
-        List<String> omissions) {
+        List<String> omissions,
+        Peers peers) {
+    /** The task as its file has it, and the way to each of its sources. */
+    public record Peers(Task task, Function<ServerSpec, Source> servers) {}
+
     public String id() {
         return state.id();
     }
@@ -62,7 +68,7 @@ public record SourcePlan(
 
     /** For a state with the same tables, shapes and targets. */
     public SourcePlan with(SourceState next) {
-        return new SourcePlan(source, replica, rules, next, Optional.of(next), tables, objects, omissions);
+        return new SourcePlan(source, replica, rules, next, Optional.of(next), tables, objects, omissions, peers);
     }
 
     /** The plan for a later state of the stream, whose tables are all in the target. */
@@ -77,6 +83,6 @@ public record SourcePlan(
         ObjectPlan made = blueprint.objects(true, new HashMap<>(), left);
         problems.addAll(Cascades.check(task, source, plans));
         CrossdockException.throwIfAny(problems);
-        return new SourcePlan(source, Optional.empty(), current, next, Optional.of(next), plans, made, left);
+        return new SourcePlan(source, Optional.empty(), current, next, Optional.of(next), plans, made, left, peers);
     }
 }

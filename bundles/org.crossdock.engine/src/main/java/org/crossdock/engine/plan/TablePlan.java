@@ -1,12 +1,14 @@
 package org.crossdock.engine.plan;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.target.Claim;
 import org.crossdock.spi.target.TableMapping;
 
 /**
@@ -51,5 +53,10 @@ public record TablePlan(
 
     public TablePlan with(TableMapping other, Table otherDesign) {
         return new TablePlan(size, whole, kept, scan, other, otherDesign, guard, values, filter);
+    }
+
+    /** For a shard, with the test deciding whether the unclaimed rows count as its own. */
+    public TablePlan takingUnclaimed(Predicate<Claim> test) {
+        return with(mapping.with(mapping.claim().map(claim -> claim.takingUnclaimed(test.test(claim)))), design);
     }
 }

@@ -15,6 +15,7 @@ import org.crossdock.spi.Problem;
  * @param notes what the user should know, such as objects that are not carried over; a run only appends to it
  * @param unfollowed what keeps tables that the task selects out of the stream, so that the target lacks their changes
  * @param openChanges those at which the task has stopped; only the stored progress has them
+ * @param awaited the shards that changes of schema wait for
  * @param retrying the problem that the run is waiting out
  */
 public record Progress(
@@ -29,6 +30,7 @@ public record Progress(
         List<String> notes,
         List<Problem> unfollowed,
         List<OpenChange> openChanges,
+        List<ShardWait> awaited,
         Optional<Problem> retrying) {
     public long rowsCopied() {
         return tables.stream().mapToLong(TableProgress::rows).sum();

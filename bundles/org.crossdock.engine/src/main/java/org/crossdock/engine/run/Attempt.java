@@ -15,6 +15,7 @@ import org.crossdock.engine.cutover.Signal;
 import org.crossdock.engine.follow.Edits;
 import org.crossdock.engine.inline.InlineCheck;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.merge.Merges;
 import org.crossdock.engine.phase.Phases;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
@@ -137,7 +138,14 @@ final class Attempt {
         StateStore store = Servers.lock(target, task);
         tracker.note(Recovery.settle(task, servers, target));
         Map<String, String> stored = finishPendingChanges(target, store);
-        Plan plan = Planner.plan(task, target, server -> servers.source(task, server), stored);
+        Merges merges = new Merges(task, target, server -> servers.source(task, server), tracker);
+        boolean merging = merges.areIn(stored);
+        if (merging) {
+            // What is only settled here was a change that the task had begun on.
+            wrote |= Merges.areUnsettled(stored);
+            stored = merges.settle();
+        }
+        Plan plan = Planner.plan(task, target, merges.servers(), stored);
         CrossdockException.throwIfAny(plan.problems());
         if (tracker.warnings().isEmpty()) {
             tracker.warn(new Assessment(task, plan, target).warnings());
@@ -151,6 +159,21 @@ final class Attempt {
         wrote = true;
         target.scratch(task.name()).remove();
         Lease lease = store.lease();
+        if (merges.enrol(plan, lease)) {
+            merging = true;
+            stored = merges.settle();
+            lease = store.lease();
+            plan = Planner.plan(task, target, merges.servers(), stored);
+            CrossdockException.throwIfAny(plan.problems());
+        }
+        if (merging) {
+            halt.start("shards", () -> merges.watch(halt));
+        }
+        carry(plan, target, lease, beating);
+    }
+
+    private void carry(Plan plan, Target target, Lease lease, Optional<Source> beating) {
+        StateStore store = target.state(task.name());
         List<Lane> lanes = plan.sources().stream()
                 .map(source -> Lane.of(task, source, target, lease, tracker, pace, halt))
                 .toList();

@@ -80,6 +80,10 @@ final class Migration implements Run {
                 tracker.reach(Phase.CUT_OVER);
                 return new Outcome.Finished();
             }
+            if (code.equals(Optional.of(Problem.Code.SHARD_CHANGE))) {
+                wrote = true;
+                continue;
+            }
             if (attempt.handedOver() || standsBy && code.equals(Optional.of(Problem.Code.ALREADY_RUNNING))) {
                 // Waiting for the lock, it is the first to find a cutover that was killed.
                 wrote = true;

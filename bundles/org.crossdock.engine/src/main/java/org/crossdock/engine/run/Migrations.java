@@ -24,6 +24,7 @@ import org.crossdock.engine.phase.Resetting;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.report.Report;
 import org.crossdock.engine.state.Verified;
 import org.crossdock.engine.track.Tracker;
@@ -115,6 +116,13 @@ public final class Migrations implements Engine {
     public void addTable(Task task, Credentials credentials, TableName table) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
             new Steering(task, servers).addTable(table);
+        }
+    }
+
+    @Override
+    public void releaseShards(Task task, Credentials credentials, List<ShardWait.Awaited> shards) {
+        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
+            new Steering(task, servers).release(shards);
         }
     }
 

@@ -7,13 +7,16 @@ import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.follow.Edits;
 import org.crossdock.engine.progress.Phase;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Journal;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.Request;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.engine.state.Waits;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
@@ -98,6 +101,24 @@ record Steering(Task task, Servers servers) {
             requests.add(new Request.Add(id, table, Pins.of(own, table)));
         }
         requests.forEach(request -> request.post(store));
+    }
+
+    void release(List<ShardWait.Awaited> shards) {
+        StateStore store = servers.target(task).state(task.name());
+        Map<String, String> stored = store.read();
+        List<ShardWait.Awaited> awaited = Waits.read(stored).stream()
+                .flatMap(wait -> wait.shards().stream())
+                .toList();
+        shards.stream().filter(shard -> !awaited.contains(shard)).forEach(shard -> {
+            throw refusal(
+                    shard.table(),
+                    "No change of schema awaits it on source " + shard.sourceId() + ".",
+                    "See with status which shards are awaited.");
+        });
+        Entries.readAll(stored)
+                .forEach(source -> source.all().stream()
+                        .filter(table -> shards.contains(new ShardWait.Awaited(source.id(), table.name())))
+                        .forEach(table -> Merge.postRelease(store, table.shard().orElseThrow())));
     }
 
     void decide(OpenChange change, OpenChange.Decision decision) {

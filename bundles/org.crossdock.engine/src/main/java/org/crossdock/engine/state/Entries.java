@@ -48,6 +48,13 @@ public record Entries(String sourceId, List<Integer> numbers, boolean late) {
                 .toList();
     }
 
+    /** It parses no shape, since most tasks have no shard and may have thousands of tables. */
+    public static boolean haveShards(Map<String, String> stored) {
+        return stored.entrySet().stream()
+                .anyMatch(entry ->
+                        entry.getKey().startsWith("table/") && entry.getValue().contains("\nshard="));
+    }
+
     public static List<String> sourceIds(Map<String, String> stored) {
         return stored.keySet().stream()
                 .filter(key -> key.startsWith(SOURCE))
@@ -110,7 +117,8 @@ public record Entries(String sourceId, List<Integer> numbers, boolean late) {
                         TableState.Owner.valueOf(fields.text("owner")),
                         fields.text("rules"),
                         Pins.read(fields.at("pins")),
-                        fields.list("set-aside", Shapes::readIndex)),
+                        fields.list("set-aside", Shapes::readIndex),
+                        fields.list("shard", Shard::read).stream().findAny()),
                 Boolean.parseBoolean(stored.get(key("stale", table))),
                 chunks,
                 copied,
@@ -169,7 +177,8 @@ public record Entries(String sourceId, List<Integer> numbers, boolean late) {
                 .with("adopted", table.adopted())
                 .with("owner", table.owner())
                 .with("rules", table.binding().rules())
-                .withList("set-aside", table.setAside(), Shapes::writeIndex);
+                .withList("set-aside", table.setAside(), Shapes::writeIndex)
+                .withList("shard", table.shard().stream().toList(), (item, shard) -> shard.write(item));
         table.binding().pins().write(fields.at("pins"));
         Shapes.write(fields.at("shape"), table.shape());
         return both(
@@ -272,5 +281,13 @@ public record Entries(String sourceId, List<Integer> numbers, boolean late) {
 
     static Optional<Fields> find(Map<String, String> stored, String key) {
         return Optional.ofNullable(stored.get(key)).map(Fields::parse);
+    }
+
+    /** In the order of their keys. */
+    static Stream<Fields> under(Map<String, String> stored, String prefix) {
+        return stored.entrySet().stream()
+                .filter(entry -> entry.getKey().startsWith(prefix))
+                .sorted(Map.Entry.comparingByKey())
+                .map(entry -> Fields.parse(entry.getValue()));
     }
 }

@@ -59,10 +59,8 @@ final class Shapes {
     }
 
     private static void writeColumn(Fields out, Column column) {
-        ValueType type = column.type();
+        writeType(out, column.type());
         out.with("name", column.name())
-                .with("type", type.kind() + " " + type.size() + " " + type.scale())
-                .withTexts("labels", type.labels())
                 .with("declaration", column.declaration())
                 .with("nullable", column.nullable())
                 .withAny("extras", column.extras())
@@ -84,7 +82,7 @@ final class Shapes {
     }
 
     private static Column readColumn(Fields in) {
-        String[] type = in.text("type").split(" ", -1);
+
         Filler filler = switch (in.textOrEmpty("filler")) {
             case "constant" -> new Filler.Constant(in.text("text"));
             case "now" -> new Filler.Now();
@@ -95,16 +93,25 @@ final class Shapes {
         };
         return new Column(
                 in.text("name"),
-                new ValueType(
-                        ValueType.Kind.valueOf(type[0]),
-                        Integer.parseInt(type[1]),
-                        Integer.parseInt(type[2]),
-                        in.texts("labels")),
+                readType(in),
                 in.text("declaration"),
                 in.flag("nullable"),
                 filler,
                 in.textOrEmpty("extras"),
                 in.textOrEmpty("comment"));
+    }
+
+    static void writeType(Fields out, ValueType type) {
+        out.with("type", type.kind() + " " + type.size() + " " + type.scale()).withTexts("labels", type.labels());
+    }
+
+    static ValueType readType(Fields in) {
+        String[] type = in.text("type").split(" ", -1);
+        return new ValueType(
+                ValueType.Kind.valueOf(type[0]),
+                Integer.parseInt(type[1]),
+                Integer.parseInt(type[2]),
+                in.texts("labels"));
     }
 
     static void writeIndex(Fields out, Index index) {

@@ -40,9 +40,16 @@ public record TableState(
      * @param adopted whether the target table is the user's design: it was there before the task, or a change to it was passed over
      * @param rules tells whether the task's rules for the table have changed
      * @param setAside the indexes of an adopted table that are dropped for the load
+     * @param shard present if other tables go into the same target, or did
      */
     public record Binding(
-            TableName target, boolean adopted, Owner owner, String rules, Pins pins, List<Index> setAside) {}
+            TableName target,
+            boolean adopted,
+            Owner owner,
+            String rules,
+            Pins pins,
+            List<Index> setAside,
+            Optional<Shard> shard) {}
 
     public record Amount(long rows, long bytes) {}
 
@@ -71,6 +78,19 @@ public record TableState(
 
     public List<Index> setAside() {
         return binding.setAside();
+    }
+
+    public Optional<Shard> shard() {
+        return binding.shard();
+    }
+
+    public TableState withShard(Shard next) {
+        return asShard(next, adopted());
+    }
+
+    public TableState asShard(Shard next, boolean adopted) {
+        return withBinding(new Binding(
+                target(), adopted, owner(), binding.rules(), binding.pins(), setAside(), Optional.of(next)));
     }
 
     public boolean isCopied() {

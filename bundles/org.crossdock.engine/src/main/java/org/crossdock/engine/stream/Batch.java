@@ -25,6 +25,7 @@ import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.state.Slice;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.source.Change;
+import org.crossdock.spi.target.Claim;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.Write;
 
@@ -72,9 +73,14 @@ public final class Batch {
                     number,
                     any -> Fold.of(
                             table.mapping(),
-                            exact
-                                    && !table.filter().drift().mayKeepRows()
-                                    && plan.state().tables().get(number).owner() == TableState.Owner.OURS));
+                            // An insert must not take the place of an unclaimed row, which might be another shard's.
+                            table.mapping()
+                                            .claim()
+                                            .filter(Claim::takesUnclaimed)
+                                            .isPresent()
+                                    || exact
+                                            && !table.filter().drift().mayKeepRows()
+                                            && plan.state().tables().get(number).owner() == TableState.Owner.OURS));
             return new TableBatch(table, model.fresh());
         }
     }

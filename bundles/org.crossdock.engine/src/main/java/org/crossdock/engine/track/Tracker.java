@@ -21,12 +21,14 @@ import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Rates;
 import org.crossdock.engine.progress.Rates.Bottleneck;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.engine.state.Checked;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.StreamEntries;
+import org.crossdock.engine.state.Waits;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.target.StateStore;
 
@@ -50,6 +52,7 @@ public final class Tracker {
     private volatile List<SourceTracker> sources = List.of();
     private volatile Optional<Problem> retrying = Optional.empty();
     private volatile Optional<List<Problem>> warnings = Optional.empty();
+    private volatile List<ShardWait> awaited = List.of();
     private List<OpenChange> openChanges = List.of();
     private OptionalLong began = OptionalLong.empty();
     private OptionalLong ended = OptionalLong.empty();
@@ -78,6 +81,7 @@ public final class Tracker {
         Tracker tracker = new Tracker(task);
         tracker.follow(sources);
         tracker.openChanges = Edits.open(stored);
+        tracker.await(Waits.read(stored));
         tracker.note(CutoverState.read(stored).flatMap(CutoverState::warning).stream()
                 .toList());
         return tracker.snapshot(System.nanoTime(), running, false, Duration.ZERO, Rates.NONE);
@@ -108,6 +112,10 @@ public final class Tracker {
 
     public void warn(List<Problem> found) {
         warnings = Optional.of(found);
+    }
+
+    public void await(List<ShardWait> waits) {
+        awaited = waits;
     }
 
     public void retrying(Problem problem) {
@@ -148,6 +156,7 @@ public final class Tracker {
                         bare.notes(),
                         bare.unfollowed(),
                         bare.openChanges(),
+                        bare.awaited(),
                         bare.retrying())
                 : bare;
     }
@@ -172,6 +181,7 @@ public final class Tracker {
                 List.copyOf(notes),
                 all.stream().flatMap(source -> source.unfollowed().stream()).toList(),
                 openChanges,
+                awaited,
                 retrying);
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -27,6 +28,7 @@ import org.crossdock.spi.source.SnapshotReader;
  * A source table and its target, ready to be compared.
  *
  * @param received the target table as it is read, with the columns that receive values in the order of the source's
+ * @param own for a shard, the condition for its rows in the target
  * @param schema how the target table departs from its design
  * @param mayHoldOthersRows whether no row may be deleted for lack of a twin in the source
  */
@@ -35,6 +37,7 @@ record Pair(
         TableSummary size,
         TablePlan plan,
         Table received,
+        Optional<String> own,
         List<String> schema,
         boolean mayHoldOthersRows) {
     TableName name() {
@@ -42,7 +45,7 @@ record Pair(
     }
 
     Scan scan(Side side) {
-        return side == Side.SOURCE ? plan.lastingScan() : Scan.of(received);
+        return side == Side.SOURCE ? plan.lastingScan() : new Scan(received, own, Optional.empty());
     }
 
     Table table(Side side) {
@@ -62,7 +65,7 @@ record Pair(
         if (side == Side.SOURCE) {
             plan.lookUp(reader, scan(side), keys, sink);
         } else {
-            reader.lookUp(keyed(side), keys, sink);
+            reader.lookUp(new Scan(keyed(side), own, Optional.empty()), keys, sink);
         }
     }
 

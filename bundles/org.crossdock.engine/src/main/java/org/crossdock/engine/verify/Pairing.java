@@ -1,6 +1,7 @@
 package org.crossdock.engine.verify;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.plan.TablePlan;
+import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.CrossdockException;
@@ -43,6 +46,8 @@ final class Pairing {
         CrossdockException.throwIfAny(problems);
         Set<TableName> changed = selection.changed(state, false);
         Rules rules = Rules.of(ends.task(), state.id(), stored);
+        Map<TableName, Merge> merges = Merge.readAll(stored);
+        Set<Long> wardens = wardens(stored);
         Map<TableName, Table> mirrored = Table.byName(ends.mirror()
                 .catalog()
                 .describe(
@@ -51,7 +56,9 @@ final class Pairing {
         for (int i = 0; i < state.tables().size(); i++) {
             TableState table = state.tables().get(i);
             problems.clear();
-            plans.add(blueprint.fitted(i));
+            plans.add(blueprint
+                    .fitted(i)
+                    .takingUnclaimed(claim -> claim.takesUnclaimed() || wardens.contains(claim.shard())));
             Optional<Table> found = blueprint.found(i);
             if (!table.binding()
                     .equals(rules.bind(table, table.adopted(), table.binding().pins())
@@ -68,10 +75,19 @@ final class Pairing {
                         sizes.getOrDefault(table.name(), table.source()),
                         plans.get(i),
                         received(plans.get(i), found.get(), mirrored.get(table.target())),
-                        SchemaDifferences.between(blueprint.design(i), found.get(), table.adopted() && bringsRows()),
+                        SchemaDifferences.between(
+                                Optional.ofNullable(merges.get(table.target()))
+                                        .map(Merge::design)
+                                        .orElse(blueprint.design(i)),
+                                found.get(),
+                                table.adopted() && bringsRows()),
                         problems);
             }
         }
+        noteUnfollowed(sizes);
+    }
+
+    private void noteUnfollowed(Map<TableName, TableSummary> sizes) {
         state.waiting().stream()
                 .filter(table -> selection.task().tables().selects(table.name()))
                 .forEach(table -> unchecked(
@@ -100,6 +116,16 @@ final class Pairing {
         return ends.task().copy().content() != CopyOptions.Content.SCHEMA;
     }
 
+    /** One shard of each merged table answers for the rows that no shard brought, which are then found to be extra. */
+    private static Set<Long> wardens(Map<String, String> stored) {
+        Map<TableName, Long> wardens = new HashMap<>();
+        Entries.readAll(stored)
+                .forEach(source -> source.tables()
+                        .forEach(table ->
+                                table.shard().ifPresent(shard -> wardens.putIfAbsent(table.target(), shard.id()))));
+        return Set.copyOf(wardens.values());
+    }
+
     private void add(
             TableState table,
             TableSummary size,
@@ -108,7 +134,14 @@ final class Pairing {
             List<String> schema,
             List<Problem> problems) {
         if (problems.isEmpty() && bringsRows()) {
-            pairs.add(new Pair(table, size, plan, received, schema, table.mayHoldOthersRows(ends.task())));
+            pairs.add(new Pair(
+                    table,
+                    size,
+                    plan,
+                    received,
+                    plan.mapping().claim().map(claim -> ends.target().merging().own(claim)),
+                    schema,
+                    table.mayHoldOthersRows(ends.task())));
         } else {
             uncompared.add(Finding.uncompared(state.id(), table.name(), table.target(), schema, List.copyOf(problems)));
         }

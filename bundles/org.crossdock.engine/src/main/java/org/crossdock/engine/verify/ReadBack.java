@@ -45,7 +45,7 @@ public final class ReadBack {
                         .filter(now -> !now.declaration().equals(column.declaration()))
                         .orElse(column))
                 .toList());
-        return Optional.of(new Pair(state, plan.size(), plan, received, List.of(), false))
+        return Optional.of(new Pair(state, plan.size(), plan, received, Optional.empty(), List.of(), false))
                 .filter(pair -> pair.findsByKey(Side.SOURCE))
                 .map(ReadBack::new);
     }

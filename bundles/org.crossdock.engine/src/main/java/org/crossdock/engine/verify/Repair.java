@@ -43,7 +43,7 @@ final class Repair implements AutoCloseable {
     TableMapping mapping() {
         TableMapping planned = pair.plan().mapping();
         return new TableMapping(
-                planned.source(), planned.target().withIndexes(pair.received().indexes()), true);
+                planned.source(), planned.target().withIndexes(pair.received().indexes()), true, planned.claim());
     }
 
     /** What the writes leave as it is. */
@@ -60,7 +60,8 @@ final class Repair implements AutoCloseable {
     /** Every row that goes or gives up a unique value does so before any comes. */
     void write(BiConsumer<TableMapping, Write> out) {
         Table extra = pair.keyed(Side.TARGET);
-        TableMapping asFound = new TableMapping(extra, extra, true);
+        TableMapping asFound =
+                new TableMapping(extra, extra, true, pair.plan().mapping().claim());
         fold(Side.TARGET, asFound, write -> out.accept(asFound, write));
         TableMapping mapping = mapping();
         for (boolean deletes : List.of(true, false)) {
@@ -77,7 +78,8 @@ final class Repair implements AutoCloseable {
         if (shelf == null) {
             return;
         }
-        Fold[] fold = {Fold.of(mapping, true)};
+        // A shard's missing row may still be in the ledger.
+        Fold[] fold = {Fold.of(mapping, mapping.claim().isEmpty())};
         shelf.forEach((row, numbers) -> {
             for (long copy = 0; copy < numbers[0]; copy++) {
                 if (side == Side.TARGET) {

@@ -23,6 +23,7 @@ import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Presence;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.engine.state.Waits;
 import org.crossdock.engine.track.Halt;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -160,6 +161,11 @@ final class Viewing {
                             "Let the task run until it is.")
                     .exception();
         }
+        Waits.read(stored).stream()
+                .filter(wait -> wait.standing().equals(Optional.of(ends.sourceId())))
+                .forEach(wait -> {
+                    throw wait.problem().exception();
+                });
         if (!state.lineage().equals(ends.source().identity().lineage())
                 && state.checkpoint()
                         .filter(at -> ends.source()
@@ -182,7 +188,7 @@ final class Viewing {
         List<TableSummary> sizes = selection.tables();
         List<TableName> names = sizes.stream().map(TableSummary::name).toList();
         CrossdockException.throwIfAny(
-                Planner.checkRoutes(ends.task(), ends.source(), ends.target(), names, new HashMap<>()));
+                Planner.checkRoutes(ends.task(), ends.source(), ends.target(), names, new HashMap<>(), to -> false));
         Map<TableName, Table> shapes = selection.describe(names);
         Map<TableName, Table> found = Blueprint.describe(
                 ends.target(),

@@ -21,4 +21,12 @@ public record Column(
     public Column withFiller(Filler replacement) {
         return new Column(name, type, declaration, nullable, replacement, extras, comment);
     }
+
+    public Column withName(String replacement) {
+        return new Column(replacement, type, declaration, nullable, filler, extras, comment);
+    }
+
+    public Column withNullable(boolean replacement) {
+        return new Column(name, type, declaration, replacement, filler, extras, comment);
+    }
 }

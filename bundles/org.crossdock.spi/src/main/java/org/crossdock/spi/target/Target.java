@@ -29,6 +29,12 @@ public interface Target extends Server {
                 .exception();
     }
 
+    default Merging merging() {
+        throw new Lacking(designer().engine())
+                .refusal("merge shards", "Route each source table to a table of its own.")
+                .exception();
+    }
+
     default Marks marks() {
         return new Lacking(designer().engine());
     }

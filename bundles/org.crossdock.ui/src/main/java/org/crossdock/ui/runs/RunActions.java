@@ -74,6 +74,10 @@ public final class RunActions {
         });
     }
 
+    static void release(Runner runner) {
+        withTask(runner, ReleaseDialog.TITLE, task -> new ReleaseDialog(runner, task).open());
+    }
+
     static void addTable(Runner runner) {
         if (TaskHolder.save(runner.file())) {
             withTask(runner, "Add Table", task -> new AddTableDialog(runner, task).open());

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Mode;
@@ -136,6 +137,10 @@ public final class RunEditor extends Screen implements TaskHolder {
         Banner unfollowed =
                 new Banner(parent, "Not followed", "Tables are not followed, so the target lacks their changes");
         Banner mismatches = new Banner(parent, "Mismatches", "Rows of the target are not as the stream wrote them");
+        Banner shards = new Banner(parent, "Awaited shards", "A change of schema awaits shards");
+        shards.action("Re&lease…", () -> RunActions.release(runner));
+        displays.add(state ->
+                shards.show(state.awaited().stream().map(ShardWait::problem).toList()));
         displays.add(state -> {
             errors.show(
                     state.shownProblems().isEmpty() && !state.status().isActive()

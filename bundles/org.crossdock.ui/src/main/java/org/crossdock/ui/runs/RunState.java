@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.spi.Problem;
 import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Units;
@@ -55,6 +56,10 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
         return phase().compareTo(Phase.CHECK) > 0
                 || progress.isEmpty()
                         && (status == Status.STOPPED || status == Status.INTERRUPTED || status == Status.FAILED);
+    }
+
+    List<ShardWait> awaited() {
+        return progress.map(Progress::awaited).orElse(List.of());
     }
 
     /** What keeps selected tables out of the stream. */
@@ -136,6 +141,11 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
                 && shownProblems().isEmpty()
                 && (status == Status.RUNNING || status == Status.ELSEWHERE || status == Status.FAILED)) {
             return "Tables not followed";
+        }
+        if (isLive()
+                && status != Status.PAUSED
+                && awaited().stream().anyMatch(wait -> wait.standing().isPresent())) {
+            return "Awaits shards";
         }
         if (status != Status.RUNNING || progress.isEmpty()) {
             return status.text();

@@ -1,5 +1,7 @@
 package org.crossdock.ui.runs;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -10,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.crossdock.engine.OpenChange;
+import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -89,6 +92,13 @@ record Steering(Runner runner, Runs.Context context) {
                 task,
                 "Copying " + table + " again",
                 credentials -> context.engine().copyAgain(task, credentials, table));
+    }
+
+    void release(Task task, List<ShardWait.Awaited> shards) {
+        tell(
+                task,
+                "Released " + shards.stream().map(ShardWait.Awaited::toString).collect(joining(", ")),
+                credentials -> context.engine().releaseShards(task, credentials, shards));
     }
 
     List<OpenChange> openChanges(Task task) {

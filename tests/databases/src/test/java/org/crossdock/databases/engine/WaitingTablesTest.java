@@ -126,12 +126,12 @@ class WaitingTablesTest extends OnServers {
     }
 
     @Test
-    void twoSourcesNeverTakeOneNewTarget() {
+    void twoSourcesNeverTakeOneNewTargetForUnlikeTables() {
         Trial trial = trial(POSTGRES_TO_POSTGRES, WITH_SECRET);
         Database second = secondSource(trial, "CREATE TABLE more (k int PRIMARY KEY)");
         trial.catchUp();
         trial.source.execute("CREATE TABLE twin (k int PRIMARY KEY)");
-        second.execute("CREATE TABLE twin (k int PRIMARY KEY)");
+        second.execute("CREATE TABLE twin (k bigint PRIMARY KEY)");
 
         assertThat(trial.stop().toString()).contains("would go into this table");
         trial.source.execute("INSERT INTO t VALUES (2, 2)");
