@@ -3,6 +3,7 @@ package org.crossdock.connector.jdbc;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +59,7 @@ public final class RowCondition implements Condition {
     private final Dialect dialect;
     private final Session session;
     private final List<String> columns;
+    private final List<String> collations = new ArrayList<>();
     private final Term root;
 
     /** Fails with {@code BAD_TASK} unless it is sure to agree with the server. */
@@ -86,6 +88,11 @@ public final class RowCondition implements Condition {
     @Override
     public List<String> columns() {
         return columns;
+    }
+
+    @Override
+    public List<String> collations() {
+        return collations;
     }
 
     @Override
@@ -155,6 +162,7 @@ public final class RowCondition implements Condition {
                     .collect(Collectors.toSet());
             return text -> texts.contains(text) != formula.text().equals("<>");
         }
+        collations.add(manner.valueOf(column, ""));
         Predicate<String> asking = text -> session.test("SELECT "
                 + Porting.sql(
                         dialect,

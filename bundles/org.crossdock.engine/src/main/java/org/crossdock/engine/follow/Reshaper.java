@@ -157,6 +157,13 @@ final class Reshaper {
                 .filter(this::entersOrLeavesMerge)
                 .forEach(change ->
                         reasons.putIfAbsent(change.table(), "it was renamed into a merged table or out of one"));
+        of(reshape, SchemaChange.Altered.class).stream()
+                .filter(change -> lane.plan()
+                        .tables()
+                        .get(change.table())
+                        .filter()
+                        .isUpsetBy(change, lane.plan().source()))
+                .forEach(change -> reasons.putIfAbsent(change.table(), "its row filter may now take other rows"));
         Set<TableName> taken = Stream.concat(
                         state.waiting().stream(), reasons.keySet().stream().map(tables::get))
                 .map(TableState::name)

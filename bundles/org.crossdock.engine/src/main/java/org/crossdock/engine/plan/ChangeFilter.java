@@ -15,6 +15,7 @@ import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.Condition;
+import org.crossdock.spi.source.SchemaChange;
 import org.crossdock.spi.source.Source;
 import org.crossdock.task.Event;
 import org.crossdock.task.EventKind;
@@ -32,7 +33,7 @@ public final class ChangeFilter {
     private final List<Sieve> sieves = new ArrayList<>();
     private final boolean passesAll;
 
-    private record Test(Condition condition, int[] places) {}
+    private record Test(String sql, Condition condition, int[] places) {}
 
     /** Drops the changes of a kind that meet its conditions. */
     private record Sieve(EventKind kind, List<Test> before, List<Test> after) {}
@@ -70,7 +71,7 @@ public final class ChangeFilter {
     private Stream<Test> compile(Source source, String sql, List<Problem> problems) {
         try {
             Condition condition = source.changeLog().condition(table, sql);
-            return Stream.of(new Test(condition, table.places(condition.columns())));
+            return Stream.of(new Test(sql, condition, table.places(condition.columns())));
         } catch (CrossdockException refusal) {
             problems.addAll(refusal.problems());
             return Stream.empty();
@@ -84,6 +85,17 @@ public final class ChangeFilter {
 
     public Drift drift() {
         return drift;
+    }
+
+    /** Whether other rows may meet the row filter after a change that left all values alone. Fails if it no longer suits the table. */
+    public boolean isUpsetBy(SchemaChange.Altered change, Source source) {
+        return conditions.stream().anyMatch(test -> {
+            Condition after = source.changeLog().condition(change.shape(), test.sql());
+            return !after.collations().equals(test.condition().collations())
+                    || after.columns().stream()
+                            .anyMatch(column ->
+                                    !column.equals(change.formerNames().get(column)));
+        });
     }
 
     boolean carries(EventKind kind) {

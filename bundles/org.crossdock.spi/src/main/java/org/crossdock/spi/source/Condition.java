@@ -6,6 +6,9 @@ import java.util.List;
 public interface Condition {
     List<String> columns();
 
+    /** Differs between two shapes of a table if equal texts might then compare otherwise. */
+    List<String> collations();
+
     /** Whether it is true, and neither false nor unknown. The row must hold the values of {@link #columns}. */
     boolean holds(byte[] row);
 }

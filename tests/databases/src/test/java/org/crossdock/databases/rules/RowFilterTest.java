@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
@@ -158,6 +159,32 @@ class RowFilterTest extends OnServers {
                 .contains("unmatched");
         filtered(trial, "lower(v) = 'b'").catchUp();
         assertThat(trial.target.rows("SELECT k FROM t")).containsExactly("2");
+    }
+
+    @Test
+    void aTableIsCopiedAgainWhenItsFilterComesToMeanSomethingElse() {
+        Trial trial = filtered(
+                trial(
+                        Direction.MYSQL_TO_POSTGRES,
+                        "CREATE TABLE t (k int PRIMARY KEY, v varchar(9), w varchar(9))",
+                        "INSERT INTO t VALUES (1, 'a', 'A'), (2, 'A', 'b'), (3, 'b', 'a')"),
+                "v = 'a'");
+        Function<String, List<String>> after = change -> {
+            trial.source.execute(change);
+            trial.catchUp();
+            return trial.target.rows("SELECT k FROM t ORDER BY k");
+        };
+        assertThat(after.apply("DO 0")).containsExactly("1", "2");
+        assertThat(after.apply("ALTER TABLE t RENAME COLUMN v TO w, RENAME COLUMN w TO v"))
+                .containsExactly("1", "3");
+        assertThat(after.apply("ALTER TABLE t MODIFY v varchar(9) COLLATE utf8mb4_bin"))
+                .containsExactly("3");
+        trial.source.execute("ALTER TABLE t DROP v");
+        assertThat(trial.stop().cause()).contains("v, which is none of its stored columns");
+        filtered(trial, "w = 'b'").set("tables.exclude", "*.t").catchUp();
+        trial.set("tables.exclude", "*.none");
+        trial.target.execute("DROP TABLE t");
+        assertThat(after.apply("DO 0")).containsExactly("3");
     }
 
     @Test
