@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.Task;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskKeys;
 import org.crossdock.ui.connections.Connections;
@@ -83,7 +84,10 @@ final class TablesPage extends TaskPage {
                             routing.update(task);
                         },
                         () -> Widgets.setText(summary, "The tables appear once the task has no errors.")));
-        parts.add(parsed -> parsed.yaml().flatMap(TableChoice::tryToRead).ifPresent(chooser::show));
+        parts.add(parsed -> parsed.valid()
+                .map(Task::tables)
+                .or(() -> parsed.yaml().flatMap(TableChoice::tryToRead))
+                .ifPresent(chooser::show));
     }
 
     @Override

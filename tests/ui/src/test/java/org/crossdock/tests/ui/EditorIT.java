@@ -133,9 +133,10 @@ class EditorIT {
             tab("Tables");
             row("Routing", "shop.orders\\|sales.purchases\\|route shop.orders");
             tab("Rules");
-            type("routes[0].to", "public.customers");
+            type("routes[0].from", "*.*");
+            row("Rule preview", "shop.orders\\|Conflicts with the route shop");
             tab("Overview");
-            figure("Errors", text -> text.startsWith("public.customers: ") && text.contains("a run is refused"));
+            figure("Errors", text -> text.contains("neither goes first"));
         }
 
         private void filters() {

@@ -1,11 +1,9 @@
 package org.crossdock.ui.tasks.model;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
@@ -93,24 +91,11 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
         return rows.stream().filter(row -> row.target().isPresent()).toList();
     }
 
-    /** What could not be read, and the target tables that several source tables would share. */
+    /** What could not be read, and the first table over which two routes conflict. */
     public List<Problem> obstacles() {
-        Stream<Problem> shared = taken().stream()
-                .collect(Collectors.groupingBy(
-                        row -> row.target().orElseThrow(), LinkedHashMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .filter(target -> target.getValue() > 1)
-                .map(target -> new Problem(
-                        Problem.Code.SCHEMA,
-                        target.getKey().toString(),
-                        "Several source tables would go there. This version does not merge tables, so a run is refused.",
-                        "Route each source table to a table of its own."));
-        return Stream.of(
+        return Stream.concat(
                         problems.stream(),
-                        rows.stream().flatMap(row -> row.conflict().stream()).limit(1),
-                        shared)
-                .flatMap(some -> some)
+                        rows.stream().flatMap(row -> row.conflict().stream()).limit(1))
                 .toList();
     }
 
