@@ -45,6 +45,20 @@ class OrdinaryUsersTest extends OnCutovers {
                 .contains(privilege);
         source.execute("GRANT " + privilege + " ON *.* TO " + user, ORDER);
 
+        if (source.host == Host.MYSQL) {
+            // This user may not list prepared transactions, and must still not pass one.
+            source.execute("XA START 'hung'", ORDER, "XA END 'hung'", "XA PREPARE 'hung'");
+            try {
+                Cutover held = cutover(trial, FENCED);
+                CompletableFuture<CutoverProgress> end = start(held);
+                awaitStep(held, Action.STOP_WRITES);
+                held.abort();
+                ends(State.UNDONE, end.join());
+            } finally {
+                source.execute("SET GLOBAL read_only = OFF", "XA COMMIT 'hung'");
+            }
+        }
+
         assertThat(ends(State.DONE, cutover(trial, FENCED).execute()).allProblems())
                 .isEmpty();
         assertFenced(source);
