@@ -105,7 +105,8 @@ final class PgSource extends SqlServer implements Source {
     @Override
     public SnapshotReader openLiveReader() {
         Session session = link.open();
-        session.execute(READING);
+        // It is asked for runs of neighbouring keys, which the planner takes to lie all over the table.
+        session.execute(READING + "; SET enable_seqscan = off");
         return new PgReader(session, true);
     }
 

@@ -209,7 +209,9 @@ final class CheckedTable {
             Suspect suspect = left.next();
             Expected expected = suspect.expected();
             RowDifference how = suspect.by().describe(expected.row(), suspect.found());
-            if (expected.cascades() < cascades && mayBeCascaded(how)) {
+            boolean mayBeAnotherShards =
+                    expected.row() == null && plan.mapping().claim().isPresent();
+            if (mayBeAnotherShards || expected.cascades() < cascades && mayBeCascaded(how)) {
                 verdicts.skipped(1);
             } else {
                 verdicts.differs(this, expected.key(), how);

@@ -187,6 +187,27 @@ class InlineCheckTest extends OnServers {
     }
 
     @Test
+    void aRowThatMovesBetweenShardsIsNoMismatch() {
+        Trial trial = checked(
+                        Direction.POSTGRES_TO_POSTGRES,
+                        TABLE.replace(" t ", " t_1 "),
+                        TABLE.replace(" t ", " t_2 "),
+                        "INSERT INTO t_1 VALUES (1, 'a')")
+                .set("routes[0].to", "public.t");
+        Running running = trial.start().untilStreaming();
+        spoil(trial.target, "t");
+        trial.source.execute("DELETE FROM t_1; INSERT INTO t_2 VALUES (1, 'b'), (2, 'bad')");
+
+        running.until(
+                "the rows",
+                progress -> check(progress).counts().compared()
+                                + check(progress).counts().skipped()
+                        == 3);
+        assertThat(open(running.run.progress()))
+                .containsExactly("t, key (k=2): Column v was written as 'bad', and is 'BAD'.");
+    }
+
+    @Test
     void aCascadeExcusesOnlyWhatItCanDoAndManyMismatchesStayFew() {
         Trial trial = checked(
                 Direction.MYSQL_TO_POSTGRES,
