@@ -78,10 +78,8 @@ abstract class CatalogContract extends Capability {
     @Test
     void rowsThatOneSessionHasInsertedAndAnalysedCountOnce() throws Exception {
         try (Connection session = database.connect()) {
-            Database.run(
-                    session,
-                    "INSERT INTO t SELECT n, 'a' FROM " + database.numbers(100)
-                            + database.dialect("; ANALYZE TABLE t", "; ANALYZE t"));
+            Database.run(session, "INSERT INTO t SELECT n, 'a' FROM " + database.numbers(100));
+            Database.run(session, database.dialect("ANALYZE TABLE t", "ANALYZE t"));
         }
         // PostgreSQL hears of a session's inserts when it ends.
         Await.until(
