@@ -52,7 +52,11 @@ class MainTest {
         connect TASK --password-env X                | a task names its own passwords
         connect mysql://app:open-sesame@127.0.0.1:1  | The URL holds a password
         mysql://app:open-sesame@127.0.0.1:1          | Unmatched argument
-        workbench --run                              | No task was given
+                    import TASK                                  | needs no import
+            export TASK --format dm                      | DM moves only from MySQL to MySQL
+            export TASK --format xml                     | Give crossdock or dm
+            status TASK --source-config TASK             | go with a task of DM
+            workbench --run                               | No task was given
         demo --headless                              | clone
         """)
     void badUsageIsRefusedWithItsCause(String line, String cause) throws IOException {
@@ -88,6 +92,20 @@ class MainTest {
         assertThat(execute("export", task(), "--to", server.toString())).isEqualTo(2);
         assertThat(server.resolve("shop.env")).hasContent("filled in");
         assertThat(server.resolve("shop.yaml")).doesNotExist();
+    }
+
+    @Test
+    void anImportPrintsTheTaskAndReportsEachKey() throws IOException {
+        assertThat(execute("import", "../../examples/dm/task.yaml", "--source-config", "../../examples/dm/east.yaml")).isZero();
+        assertThat(out.toString()).contains("mysql://app@db1:3306", "# Fill in").doesNotContain("change-me");
+        assertThat(err.toString()).containsPattern("mydumper-path +No effect").contains("CROSSDOCK_EAST_PASSWORD").doesNotContain("change-me");
+    }
+
+    @Test
+    void anExportForDmWritesTheTaskAndItsSources() throws IOException {
+        Path task = Files.writeString(folder.resolve("task.yaml"), TASK.replace("postgresql", "mysql"));
+        assertThat(execute("export", task.toString(), "--format", "dm", "--to", folder.resolve("dm").toString())).isZero();
+        assertThat(folder.resolve("dm").toFile().list()).containsExactlyInAnyOrder("shop-dm.yaml", "shop-source-main.yaml");
     }
 
     private String task() throws IOException {

@@ -1,5 +1,8 @@
 package org.crossdock.ui;
 
+import java.util.stream.IntStream;
+import org.crossdock.task.formats.TaskInput;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,16 +75,23 @@ final class Advisor extends WorkbenchAdvisor {
                 Parts.refreshCommands();
             }
         });
-        int open = arguments.indexOf("--open");
-        if (open >= 0 && open + 1 < arguments.size()) {
-            TaskActions.open(
-                    Path.of(arguments.get(open + 1)), arguments.contains("--run") ? RunActions::start : file -> {});
+        List<Path> open = filesAfter("--open");
+        if (!open.isEmpty()) {
+            TaskActions.openOrImport(
+                    new TaskInput(open.get(0), filesAfter("--source-config"), filesAfter("--secret-key-file").stream().findFirst()), arguments.contains("--run") ? RunActions::start : file -> {});
         } else if (Parts.page().getEditorReferences().length == 0) {
             Welcome.open();
         }
         if (!arguments.contains("--run")) {
             Background.onUi(shell, RunActions::offerToResume);
         }
+    }
+
+    private List<Path> filesAfter(String option) {
+        return IntStream.range(1, arguments.size())
+                .filter(at -> arguments.get(at - 1).equals(option))
+                .mapToObj(at -> Path.of(arguments.get(at)))
+                .toList();
     }
 
     @Override

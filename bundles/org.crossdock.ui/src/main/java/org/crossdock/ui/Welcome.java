@@ -64,7 +64,7 @@ public final class Welcome extends Screen {
                 cards,
                 Icon.IMPORT,
                 "Import a task",
-                "Copy a task in. Its servers become connections, and its passwords go to secure storage.",
+                "Copy a task in, also from DM, Gravity, ape-dts or Smart Bulk Copy.",
                 TaskActions::chooseAndImport);
         if (Demo.isAvailable()) {
             card(

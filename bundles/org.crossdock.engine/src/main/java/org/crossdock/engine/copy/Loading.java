@@ -43,6 +43,7 @@ record Loading(TablePlan table, CopyOptions options, TableDesigner designer) {
     private boolean upserts() {
         return table.mapping().adopted()
                 && table.mapping().claim().stream().allMatch(Claim::takesUnclaimed)
-                && options.existing() == CopyOptions.Existing.UPSERT;
+                && options.existing() == CopyOptions.Existing.UPSERT
+                && !table.whole().key().isEmpty();
     }
 }

@@ -76,7 +76,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                 new TableState.Binding(
                         task.route(shape.name()),
                         adopted,
-                        adopted && keepsRows(task) ? TableState.Owner.SHARED : TableState.Owner.OURS,
+                        adopted && keepsRows(task) && !startsEmptyWithoutKey(shape) ? TableState.Owner.SHARED : TableState.Owner.OURS,
                         Rules.signature(task, shape),
                         Pins.NONE,
                         setAside,
@@ -85,6 +85,11 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                 List.of(),
                 Map.of(),
                 ChangeCounts.NONE);
+    }
+
+    /** Such a table has nothing to overwrite, so it is filled as if the task had made it. */
+    private boolean startsEmptyWithoutKey(Table shape) {
+        return task.copy().existing() == CopyOptions.Existing.UPSERT && shape.key().isEmpty() && !designer.hasRows(task.route(shape.name()));
     }
 
     private List<Index> plainIndexes(TableMapping table) {
@@ -148,7 +153,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                     "This target has no transactions, so after a kill the task could not tell its own rows from those that were there.",
                     "Set copy.existing to refuse or truncate, or to upsert in mode full."));
         }
-        if (exists && options.existing() == CopyOptions.Existing.UPSERT && keyless) {
+        if (exists && options.existing() == CopyOptions.Existing.UPSERT && keyless && !startsEmptyWithoutKey(table.whole())) {
             problems.add(new Problem(
                     Problem.Code.SCHEMA,
                     target,

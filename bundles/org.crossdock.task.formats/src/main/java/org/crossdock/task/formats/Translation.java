@@ -13,7 +13,11 @@ import org.crossdock.spi.Address;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Secret;
+import org.crossdock.spi.Tls;
+import org.crossdock.task.Password;
+import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
+import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskFile;
 import org.crossdock.task.file.TaskText;
 import org.crossdock.task.formats.read.Finding;
@@ -32,7 +36,11 @@ public record Translation(Tool tool, Path file, String text, Job job, List<Findi
     private static final Pattern PASSWORD = Pattern.compile("(?m)^ *password: \\$\\{env:(\\w+)}\n");
 
     /** A password that the file holds, and the variable that stands for it. */
-    public record Login(String variable, Address address, Secret password) {}
+    public record Login(String variable, Address address, Secret password) {
+        public ServerSpec server() {
+            return new ServerSpec(address, new Password.Literal(password), Tls.DEFAULT);
+        }
+    }
 
     static Translation of(Tool tool, Path file, Draft draft) {
         Matcher body = NO_ADDRESS.matcher(TaskFile.write(draft.fragment()));
@@ -66,6 +74,10 @@ public record Translation(Tool tool, Path file, String text, Job job, List<Findi
                                         server.secret().map(secret -> new Login(server.variable(), address, secret)))
                                 .stream())
                         .toList());
+    }
+
+    public String name() {
+        return TaskText.of(text, file).value(KeyPath.of("name")).orElse("");
     }
 
     public List<Problem> problems(Fate fate) {

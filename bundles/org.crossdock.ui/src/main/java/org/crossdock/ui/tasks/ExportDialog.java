@@ -1,5 +1,8 @@
 package org.crossdock.ui.tasks;
 
+import org.crossdock.ui.kit.Banner;
+import org.crossdock.ui.tasks.model.Export;
+
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Files;
@@ -20,6 +23,9 @@ import org.crossdock.ui.runs.Runner;
 import org.crossdock.ui.runs.TaskCommand;
 import org.crossdock.ui.runs.TaskHolder;
 import org.eclipse.jface.dialogs.TitleAreaDialog;
+import org.eclipse.swt.widgets.Combo;
+import org.eclipse.swt.widgets.Label;
+import org.eclipse.swt.custom.CTabItem;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CTabFolder;
 import org.eclipse.swt.layout.GridData;
@@ -28,26 +34,25 @@ import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.DirectoryDialog;
 import org.eclipse.swt.widgets.Text;
 
-/** Shows and writes what a server needs to run a task. */
+/** Shows and writes what a server, or a cluster of DM, needs to run a task. */
 public final class ExportDialog extends TitleAreaDialog {
     private final Path original;
-    private final ServerExport export;
+    private final List<Export> formats;
+    private Export export;
     private String folder;
 
-    private ExportDialog(Path original, ServerExport export) {
+    private ExportDialog(Path original, List<Export> formats) {
         super(Dialogs.parent());
         this.original = original;
-        this.export = export;
+        this.formats = formats;
+        export = formats.get(0);
         folder = Units.path(Path.of(System.getProperty("user.home"), export.stem() + "-export"));
         setHelpAvailable(false);
     }
 
     static void open(Path file) {
         if (TaskHolder.save(file)) {
-            Background.run(
-                    "Export " + TaskHolder.nameOf(file),
-                    () -> ServerExport.of(TaskFile.text(file), file),
-                    export -> new ExportDialog(file, export).open());
+            Background.run("Export " + TaskHolder.nameOf(file), () -> Export.allOf(file), formats -> new ExportDialog(file, formats).open());
         }
     }
 
@@ -68,39 +73,49 @@ public final class ExportDialog extends TitleAreaDialog {
     protected Control createDialogArea(Composite parent) {
         Composite area = (Composite) super.createDialogArea(parent);
         Composite body = Dialogs.body(this, area, "Export for a Server", Icon.EXPORT);
-        setMessage("The exported files hold no password. A run there goes on from where a run here stopped.");
+        setMessage("The exported files hold no password.");
+        Combo format = Widgets.choice(Widgets.row(body, 2), "F&or", formats.stream().map(Export::format).toList());
+        Banner inexpressible = new Banner(body);
         CTabFolder tabs = Widgets.tabs(body);
         ((GridData) tabs.getLayoutData()).heightHint = convertHeightInCharsToPixels(19);
-        files().forEach((name, text) ->
-                Widgets.code(Widgets.tab(tabs, name), name).setText(text));
 
         Composite fields = Widgets.row(body, 3);
-        Widgets.field(fields, "Command", SWT.READ_ONLY).setText(export.command());
+        Text command = Widgets.field(fields, "Command", SWT.READ_ONLY);
         Widgets.button(fields, "Co&py", () -> Widgets.copy(export.command()));
         Text place = Widgets.field(fields, "&Folder", SWT.NONE);
         place.setText(folder);
         place.addModifyListener(event -> {
             folder = place.getText().strip();
-            getButton(OK).setEnabled(!folder.isEmpty());
+            enableExport();
         });
         Widgets.button(
                 fields,
                 "&Browse…",
                 () -> Optional.ofNullable(new DirectoryDialog(getShell()).open())
                         .ifPresent(place::setText));
-        Widgets.hint(
-                body,
-                (export.variables().isEmpty()
-                                ? ""
-                                : "On the server, set " + String.join(" and ", export.variables()) + ". ")
-                        + (export.files().isEmpty()
-                                ? ""
-                                : "It also needs "
-                                        + export.files().stream()
-                                                .map(Path::toString)
-                                                .collect(joining(", ")) + ". ")
-                        + "For the systemd unit, put the task and its .env file in /etc/crossdock.");
+        Label advice = Widgets.hint(body, "");
+        Runnable show = () -> {
+            for (CTabItem tab : tabs.getItems()) {
+                tab.getControl().dispose();
+                tab.dispose();
+            }
+            export.files().forEach((name, text) -> Widgets.code(Widgets.tab(tabs, name), name).setText(text));
+            inexpressible.show(export.problems());
+            command.setText(export.command());
+            Widgets.setText(advice, export.advice());
+        };
+        format.select(0);
+        show.run();
+        format.addListener(SWT.Selection, event -> {
+            export = formats.get(format.getSelectionIndex());
+            show.run();
+            enableExport();
+        });
         return area;
+    }
+
+    private void enableExport() {
+        getButton(OK).setEnabled(!folder.isEmpty() && export.problems().isEmpty());
     }
 
     @Override
@@ -112,11 +127,11 @@ public final class ExportDialog extends TitleAreaDialog {
     @Override
     protected void okPressed() {
         Path place = Units.typedPath(folder);
-        if (place.resolve(export.taskFile()).equals(original)) {
+        if (export.files().keySet().stream().map(place::resolve).anyMatch(original::equals)) {
             setErrorMessage("That would overwrite the task itself. Choose another folder.");
             return;
         }
-        List<Path> existing = files().keySet().stream()
+        List<Path> existing = export.files().keySet().stream()
                 .map(place::resolve)
                 .filter(Files::exists)
                 .toList();
@@ -124,16 +139,8 @@ public final class ExportDialog extends TitleAreaDialog {
                         || Dialogs.confirm("Export", "Overwrite these files?" + Dialogs.listed(existing), "Overwrite"))
                 && Dialogs.reporting(
                         "Export",
-                        () -> files().forEach((name, text) -> AtomicFiles.write(place.resolve(name), text)))) {
+                        () -> export.files().forEach((name, text) -> AtomicFiles.write(place.resolve(name), text)))) {
             super.okPressed();
         }
-    }
-
-    private Map<String, String> files() {
-        Map<String, String> files = new LinkedHashMap<>();
-        files.put(export.taskFile(), export.text());
-        files.put(export.environmentFile(), export.environment());
-        files.put(export.unitFile(), export.unit());
-        return files;
     }
 }

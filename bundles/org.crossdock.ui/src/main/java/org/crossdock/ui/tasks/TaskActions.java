@@ -1,5 +1,9 @@
 package org.crossdock.ui.tasks;
 
+import java.util.List;
+import org.crossdock.task.formats.TaskInput;
+import org.crossdock.task.formats.Translation;
+
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,6 +24,11 @@ import org.eclipse.swt.SWT;
 /** Opening and importing task files. */
 public final class TaskActions {
     private TaskActions() {}
+
+    /** Opens a file that the user has chosen, or imports it if it is another tool's. */
+    public static void openOrImport(TaskInput input, Consumer<Path> then) {
+        unlessForeign(input, then, () -> open(input.file(), then));
+    }
 
     /** Opens the editor and lists the task's servers. The file may have errors, but must be readable. */
     public static void open(Path given, Consumer<Path> then) {
@@ -45,7 +54,7 @@ public final class TaskActions {
     }
 
     public static void chooseAndOpen() {
-        Dialogs.chooseFile("Open Task", SWT.OPEN, "").ifPresent(file -> open(file, opened -> {}));
+        Dialogs.chooseFile("Open Task", SWT.OPEN, "").ifPresent(file -> openOrImport(new TaskInput(file), opened -> {}));
     }
 
     public static void chooseAndImport() {
@@ -54,23 +63,39 @@ public final class TaskActions {
 
     /** Makes a task of this workbench from the file, whose servers become connections and whose passwords go to secure storage. */
     public static void importFrom(Path original) {
-        Background.run(
+        unlessForeign(new TaskInput(original), opened -> {}, () -> Background.run(
                 "Import " + original.getFileName(),
                 () -> {
                     Task task = TaskFile.read(original);
-                    Passwords.serversOf(task).forEach(Services.get(Passwords.class)::adopt);
-                    Path file = TaskList.fileFor(TaskList.unusedName(task.name()));
-                    AtomicFiles.write(file, TaskFile.write(task));
-                    Connections connections = Services.get(Connections.class);
-                    namedServers(TaskFile.read(file)).forEach((name, server) -> {
-                        if (connections.find(server).isEmpty()) {
-                            connections.save(
-                                    new Connection(Connection.newId(), connections.unusedName(name), server, false));
-                        }
-                    });
-                    return file;
+                    return keep(task.name(), TaskFile.write(task), Passwords.serversOf(task));
                 },
-                file -> open(file, opened -> {}));
+                file -> open(file, opened -> {})));
+    }
+
+    /** Another tool's file is imported instead, once the user has seen what becomes of its keys. */
+    private static void unlessForeign(TaskInput input, Consumer<Path> afterImport, Runnable ours) {
+        String name = "Read " + input.file().getFileName();
+        Consumer<Translation> accept = translation -> Background.run(
+                name,
+                () -> keep(translation.name(), translation.textWithoutPasswords(),
+                        translation.logins().stream().map(Translation.Login::server).toList()),
+                file -> open(file, afterImport));
+        Background.run(name, input::translate,
+                found -> found.ifPresentOrElse(translation -> new ImportDialog(input, translation, accept).open(), ours));
+    }
+
+    /** The text may leave addresses to fill in. */
+    private static Path keep(String taskName, String text, List<ServerSpec> withPasswords) {
+        withPasswords.forEach(Services.get(Passwords.class)::adopt);
+        Path file = TaskList.fileFor(TaskList.unusedName(taskName));
+        AtomicFiles.write(file, text);
+        Connections connections = Services.get(Connections.class);
+        Parsed.NOTHING.next(text, file).task().ifPresent(task -> namedServers(task).forEach((name, server) -> {
+            if (connections.find(server).isEmpty()) {
+                connections.save(new Connection(Connection.newId(), connections.unusedName(name), server, false));
+            }
+        }));
+        return file;
     }
 
     private static void lendServers(Task task) {

@@ -157,7 +157,11 @@ public final class GravityTask {
                     config.key("sliding-window-size").count(10_240),
                     config.key("sliding-window-size"));
         }
-        task.set("retry.attempts", config.key("nr-retries").count(3), config.key("nr-retries"));
+        // Gravity's default of three counts only failed writes, and ours an outage of the source too.
+        Setting retries = config.key("nr-retries");
+        if (retries.isGiven()) {
+            task.set("retry.attempts", retries.count(3), retries);
+        }
         config.noEffect("The workers of the copy write its rows themselves.", "nr-worker", "sliding-window-size");
         config.equivalent("Rows are always written in sets, as many as are waiting.", "batch-size", "queue-size");
         config.equivalent("The pause between attempts doubles.", "retry-sleep");
