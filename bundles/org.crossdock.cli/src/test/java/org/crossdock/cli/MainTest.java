@@ -96,16 +96,28 @@ class MainTest {
 
     @Test
     void anImportPrintsTheTaskAndReportsEachKey() throws IOException {
-        assertThat(execute("import", "../../examples/dm/task.yaml", "--source-config", "../../examples/dm/east.yaml")).isZero();
+        assertThat(execute("import", "../../examples/dm/task.yaml", "--source-config", "../../examples/dm/east.yaml"))
+                .isZero();
         assertThat(out.toString()).contains("mysql://app@db1:3306", "# Fill in").doesNotContain("change-me");
-        assertThat(err.toString()).containsPattern("mydumper-path +No effect").contains("CROSSDOCK_EAST_PASSWORD").doesNotContain("change-me");
+        assertThat(err.toString())
+                .containsPattern("mydumper-path +No effect")
+                .contains("CROSSDOCK_EAST_PASSWORD")
+                .doesNotContain("change-me");
     }
 
     @Test
     void anExportForDmWritesTheTaskAndItsSources() throws IOException {
         Path task = Files.writeString(folder.resolve("task.yaml"), TASK.replace("postgresql", "mysql"));
-        assertThat(execute("export", task.toString(), "--format", "dm", "--to", folder.resolve("dm").toString())).isZero();
-        assertThat(folder.resolve("dm").toFile().list()).containsExactlyInAnyOrder("shop-dm.yaml", "shop-source-main.yaml");
+        assertThat(execute(
+                        "export",
+                        task.toString(),
+                        "--format",
+                        "dm",
+                        "--to",
+                        folder.resolve("dm").toString()))
+                .isZero();
+        assertThat(folder.resolve("dm").toFile().list())
+                .containsExactlyInAnyOrder("shop-dm.yaml", "shop-source-main.yaml");
     }
 
     private String task() throws IOException {

@@ -1,12 +1,11 @@
 package org.crossdock.ui;
 
-import java.util.stream.IntStream;
-import org.crossdock.task.formats.TaskInput;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.crossdock.task.formats.TaskInput;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Parts;
@@ -78,7 +77,11 @@ final class Advisor extends WorkbenchAdvisor {
         List<Path> open = filesAfter("--open");
         if (!open.isEmpty()) {
             TaskActions.openOrImport(
-                    new TaskInput(open.get(0), filesAfter("--source-config"), filesAfter("--secret-key-file").stream().findFirst()), arguments.contains("--run") ? RunActions::start : file -> {});
+                    new TaskInput(
+                            open.get(0),
+                            filesAfter("--source-config"),
+                            filesAfter("--secret-key-file").stream().findFirst()),
+                    arguments.contains("--run") ? RunActions::start : file -> {});
         } else if (Parts.page().getEditorReferences().length == 0) {
             Welcome.open();
         }

@@ -76,7 +76,9 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                 new TableState.Binding(
                         task.route(shape.name()),
                         adopted,
-                        adopted && keepsRows(task) && !startsEmptyWithoutKey(shape) ? TableState.Owner.SHARED : TableState.Owner.OURS,
+                        adopted && keepsRows(task) && !startsEmptyWithoutKey(shape)
+                                ? TableState.Owner.SHARED
+                                : TableState.Owner.OURS,
                         Rules.signature(task, shape),
                         Pins.NONE,
                         setAside,
@@ -89,7 +91,9 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
 
     /** Such a table has nothing to overwrite, so it is filled as if the task had made it. */
     private boolean startsEmptyWithoutKey(Table shape) {
-        return task.copy().existing() == CopyOptions.Existing.UPSERT && shape.key().isEmpty() && !designer.hasRows(task.route(shape.name()));
+        return task.copy().existing() == CopyOptions.Existing.UPSERT
+                && shape.key().isEmpty()
+                && !designer.hasRows(task.route(shape.name()));
     }
 
     private List<Index> plainIndexes(TableMapping table) {
@@ -153,7 +157,10 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                     "This target has no transactions, so after a kill the task could not tell its own rows from those that were there.",
                     "Set copy.existing to refuse or truncate, or to upsert in mode full."));
         }
-        if (exists && options.existing() == CopyOptions.Existing.UPSERT && keyless && !startsEmptyWithoutKey(table.whole())) {
+        if (exists
+                && options.existing() == CopyOptions.Existing.UPSERT
+                && keyless
+                && !startsEmptyWithoutKey(table.whole())) {
             problems.add(new Problem(
                     Problem.Code.SCHEMA,
                     target,

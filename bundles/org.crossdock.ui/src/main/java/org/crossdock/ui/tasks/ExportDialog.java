@@ -1,20 +1,12 @@
 package org.crossdock.ui.tasks;
 
-import org.crossdock.ui.kit.Banner;
-import org.crossdock.ui.tasks.model.Export;
-
-import static java.util.stream.Collectors.joining;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.crossdock.task.file.ServerExport;
-import org.crossdock.task.file.TaskFile;
 import org.crossdock.ui.kit.AtomicFiles;
 import org.crossdock.ui.kit.Background;
+import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Units;
@@ -22,16 +14,17 @@ import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.runs.Runner;
 import org.crossdock.ui.runs.TaskCommand;
 import org.crossdock.ui.runs.TaskHolder;
+import org.crossdock.ui.tasks.model.Export;
 import org.eclipse.jface.dialogs.TitleAreaDialog;
-import org.eclipse.swt.widgets.Combo;
-import org.eclipse.swt.widgets.Label;
-import org.eclipse.swt.custom.CTabItem;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CTabFolder;
+import org.eclipse.swt.custom.CTabItem;
 import org.eclipse.swt.layout.GridData;
+import org.eclipse.swt.widgets.Combo;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.DirectoryDialog;
+import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Text;
 
 /** Shows and writes what a server, or a cluster of DM, needs to run a task. */
@@ -52,7 +45,10 @@ public final class ExportDialog extends TitleAreaDialog {
 
     static void open(Path file) {
         if (TaskHolder.save(file)) {
-            Background.run("Export " + TaskHolder.nameOf(file), () -> Export.allOf(file), formats -> new ExportDialog(file, formats).open());
+            Background.run(
+                    "Export " + TaskHolder.nameOf(file),
+                    () -> Export.allOf(file),
+                    formats -> new ExportDialog(file, formats).open());
         }
     }
 
@@ -74,7 +70,10 @@ public final class ExportDialog extends TitleAreaDialog {
         Composite area = (Composite) super.createDialogArea(parent);
         Composite body = Dialogs.body(this, area, "Export for a Server", Icon.EXPORT);
         setMessage("The exported files hold no password.");
-        Combo format = Widgets.choice(Widgets.row(body, 2), "F&or", formats.stream().map(Export::format).toList());
+        Combo format = Widgets.choice(
+                Widgets.row(body, 2),
+                "F&or",
+                formats.stream().map(Export::format).toList());
         Banner inexpressible = new Banner(body);
         CTabFolder tabs = Widgets.tabs(body);
         ((GridData) tabs.getLayoutData()).heightHint = convertHeightInCharsToPixels(19);
@@ -99,7 +98,9 @@ public final class ExportDialog extends TitleAreaDialog {
                 tab.getControl().dispose();
                 tab.dispose();
             }
-            export.files().forEach((name, text) -> Widgets.code(Widgets.tab(tabs, name), name).setText(text));
+            export.files()
+                    .forEach((name, text) ->
+                            Widgets.code(Widgets.tab(tabs, name), name).setText(text));
             inexpressible.show(export.problems());
             command.setText(export.command());
             Widgets.setText(advice, export.advice());

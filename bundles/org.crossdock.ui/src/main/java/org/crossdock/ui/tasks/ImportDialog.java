@@ -1,23 +1,25 @@
 package org.crossdock.ui.tasks;
 
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.crossdock.task.formats.TaskInput;
+import org.crossdock.task.formats.Tool;
+import org.crossdock.task.formats.Translation;
+import org.crossdock.task.formats.read.Finding;
+import org.crossdock.task.formats.read.Finding.Fate;
+import org.crossdock.task.formats.write.Job;
+import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
-import org.crossdock.task.formats.write.Job;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.crossdock.task.formats.TaskInput;
 import org.crossdock.ui.kit.Tone;
-import org.crossdock.task.formats.Tool;
-import org.crossdock.task.formats.Translation;
 import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
-import static java.util.stream.Collectors.joining;
-
-import org.crossdock.task.formats.read.Finding.Fate;
 import org.eclipse.jface.dialogs.IMessageProvider;
 import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.swt.SWT;
@@ -28,8 +30,6 @@ import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Text;
-import org.crossdock.task.formats.read.Finding;
-import org.crossdock.ui.kit.Background;
 
 /** Shows what becomes of each key of another tool's file, before it is made a task. */
 final class ImportDialog extends TitleAreaDialog {
@@ -54,7 +54,8 @@ final class ImportDialog extends TitleAreaDialog {
     @Override
     protected Control createDialogArea(Composite parent) {
         Composite area = (Composite) super.createDialogArea(parent);
-        Composite body = Dialogs.body(this, area, "Import from " + translation.tool().title(), Icon.IMPORT);
+        Composite body =
+                Dialogs.body(this, area, "Import from " + translation.tool().title(), Icon.IMPORT);
         ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(130);
         CTabFolder tabs = Widgets.tabs(body);
         ((GridData) tabs.getLayoutData()).heightHint = convertHeightInCharsToPixels(23);
@@ -67,19 +68,24 @@ final class ImportDialog extends TitleAreaDialog {
             keys.column("File", 12, finding -> String.valueOf(finding.file().getFileName()));
         }
         Label detail = Widgets.high(Widgets.hint(page, ""), convertHeightInCharsToPixels(2));
-        Runnable explain = () -> Widgets.setText(detail, keys.selected().map(Finding::explanation).orElse(""));
+        Runnable explain = () -> Widgets.setText(
+                detail, keys.selected().map(Finding::explanation).orElse(""));
         keys.onSelect(explain);
         StyledText yaml = Widgets.code(Widgets.tab(tabs, "Task"), "Task");
         if (translation.tool() == Tool.DM) {
             companions(Widgets.row(body, 3));
         }
         refresh = () -> {
-            keys.setRows(translation.findings().stream().sorted(Comparator.comparing(ImportDialog::urgency)).toList());
+            keys.setRows(translation.findings().stream()
+                    .sorted(Comparator.comparing(ImportDialog::urgency))
+                    .toList());
             keys.control().select(0);
             explain.run();
             boolean refused = !translation.problems(Fate.REFUSED).isEmpty();
             yaml.setText(refused ? "" : translation.textWithoutPasswords());
-            setMessage(translation.summary() + "\n" + (refused ? "Change the refused keys in the file, and import it again." : outlook()),
+            setMessage(
+                    translation.summary() + "\n"
+                            + (refused ? "Change the refused keys in the file, and import it again." : outlook()),
                     refused ? IMessageProvider.ERROR : IMessageProvider.NONE);
             getButton(OK).setEnabled(!refused);
         };
@@ -87,7 +93,9 @@ final class ImportDialog extends TitleAreaDialog {
     }
 
     private String outlook() {
-        return (translation.job() == Job.RUN ? "" : "The file asks for the command " + translation.job().command() + ". ")
+        return (translation.job() == Job.RUN
+                        ? ""
+                        : "The file asks for the command " + translation.job().command() + ". ")
                 + "Passwords go to secure storage, and not into the task.";
     }
 
@@ -111,28 +119,48 @@ final class ImportDialog extends TitleAreaDialog {
         sources.setMessage("The file of each source, with semicolons between them");
         sources.setText(input.sourceConfigs().stream().map(Units::path).collect(joining("; ")));
         Background background = new Background(fields);
-        Widgets.button(fields, "&Add…", () -> Dialogs.chooseFile("Source File", SWT.OPEN, "")
-                .ifPresent(file -> sources.setText((sources.getText().isBlank() ? "" : sources.getText() + "; ") + Units.path(file))));
+        Widgets.button(
+                fields,
+                "&Add…",
+                () -> Dialogs.chooseFile("Source File", SWT.OPEN, "")
+                        .ifPresent(file -> sources.setText(
+                                (sources.getText().isBlank() ? "" : sources.getText() + "; ") + Units.path(file))));
         Text key = Widgets.field(fields, "&Key file", SWT.NONE);
         key.setMessage("For encrypted passwords");
         key.setText(input.secretKey().map(Units::path).orElse(""));
-        Widgets.button(fields, "&Browse…", () -> Dialogs.chooseFile("Key File", SWT.OPEN, "").map(Units::path).ifPresent(key::setText));
-        Stream.of(sources, key).forEach(field -> field.addModifyListener(event -> {
-            String sourceText = sources.getText();
-            String keyText = key.getText();
-            getButton(OK).setEnabled(false);
-            background.fetch("",
-                    () -> new TaskInput(input.file(), paths(sourceText), paths(keyText).stream().findFirst()).translate().orElseThrow(),
-                    next -> {
-                        translation = next;
-                        refresh.run();
-                    },
-                    problems -> setMessage(problems.get(0).toString(), IMessageProvider.ERROR));
-        }));
+        Widgets.button(
+                fields,
+                "&Browse…",
+                () -> Dialogs.chooseFile("Key File", SWT.OPEN, "")
+                        .map(Units::path)
+                        .ifPresent(key::setText));
+        Stream.of(sources, key)
+                .forEach(field -> field.addModifyListener(event -> {
+                    String sourceText = sources.getText();
+                    String keyText = key.getText();
+                    getButton(OK).setEnabled(false);
+                    background.fetch(
+                            "",
+                            () -> new TaskInput(
+                                            input.file(),
+                                            paths(sourceText),
+                                            paths(keyText).stream().findFirst())
+                                    .translate()
+                                    .orElseThrow(),
+                            next -> {
+                                translation = next;
+                                refresh.run();
+                            },
+                            problems -> setMessage(problems.get(0).toString(), IMessageProvider.ERROR));
+                }));
     }
 
     private static List<Path> paths(String typed) {
-        return Stream.of(typed.split(";")).map(String::strip).filter(path -> !path.isEmpty()).map(Units::typedPath).toList();
+        return Stream.of(typed.split(";"))
+                .map(String::strip)
+                .filter(path -> !path.isEmpty())
+                .map(Units::typedPath)
+                .toList();
     }
 
     @Override

@@ -1,16 +1,15 @@
 package org.crossdock.ui.tasks;
 
-import java.util.List;
-import org.crossdock.task.formats.TaskInput;
-import org.crossdock.task.formats.Translation;
-
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.TaskFile;
+import org.crossdock.task.formats.TaskInput;
+import org.crossdock.task.formats.Translation;
 import org.crossdock.ui.connections.Connection;
 import org.crossdock.ui.connections.Connections;
 import org.crossdock.ui.connections.Passwords;
@@ -54,7 +53,8 @@ public final class TaskActions {
     }
 
     public static void chooseAndOpen() {
-        Dialogs.chooseFile("Open Task", SWT.OPEN, "").ifPresent(file -> openOrImport(new TaskInput(file), opened -> {}));
+        Dialogs.chooseFile("Open Task", SWT.OPEN, "")
+                .ifPresent(file -> openOrImport(new TaskInput(file), opened -> {}));
     }
 
     public static void chooseAndImport() {
@@ -63,13 +63,16 @@ public final class TaskActions {
 
     /** Makes a task of this workbench from the file, whose servers become connections and whose passwords go to secure storage. */
     public static void importFrom(Path original) {
-        unlessForeign(new TaskInput(original), opened -> {}, () -> Background.run(
-                "Import " + original.getFileName(),
-                () -> {
-                    Task task = TaskFile.read(original);
-                    return keep(task.name(), TaskFile.write(task), Passwords.serversOf(task));
-                },
-                file -> open(file, opened -> {})));
+        unlessForeign(
+                new TaskInput(original),
+                opened -> {},
+                () -> Background.run(
+                        "Import " + original.getFileName(),
+                        () -> {
+                            Task task = TaskFile.read(original);
+                            return keep(task.name(), TaskFile.write(task), Passwords.serversOf(task));
+                        },
+                        file -> open(file, opened -> {})));
     }
 
     /** Another tool's file is imported instead, once the user has seen what becomes of its keys. */
@@ -77,11 +80,18 @@ public final class TaskActions {
         String name = "Read " + input.file().getFileName();
         Consumer<Translation> accept = translation -> Background.run(
                 name,
-                () -> keep(translation.name(), translation.textWithoutPasswords(),
-                        translation.logins().stream().map(Translation.Login::server).toList()),
+                () -> keep(
+                        translation.name(),
+                        translation.textWithoutPasswords(),
+                        translation.logins().stream()
+                                .map(Translation.Login::server)
+                                .toList()),
                 file -> open(file, afterImport));
-        Background.run(name, input::translate,
-                found -> found.ifPresentOrElse(translation -> new ImportDialog(input, translation, accept).open(), ours));
+        Background.run(
+                name,
+                input::translate,
+                found -> found.ifPresentOrElse(
+                        translation -> new ImportDialog(input, translation, accept).open(), ours));
     }
 
     /** The text may leave addresses to fill in. */
@@ -90,11 +100,15 @@ public final class TaskActions {
         Path file = TaskList.fileFor(TaskList.unusedName(taskName));
         AtomicFiles.write(file, text);
         Connections connections = Services.get(Connections.class);
-        Parsed.NOTHING.next(text, file).task().ifPresent(task -> namedServers(task).forEach((name, server) -> {
-            if (connections.find(server).isEmpty()) {
-                connections.save(new Connection(Connection.newId(), connections.unusedName(name), server, false));
-            }
-        }));
+        Parsed.NOTHING
+                .next(text, file)
+                .task()
+                .ifPresent(task -> namedServers(task).forEach((name, server) -> {
+                    if (connections.find(server).isEmpty()) {
+                        connections.save(
+                                new Connection(Connection.newId(), connections.unusedName(name), server, false));
+                    }
+                }));
         return file;
     }
 

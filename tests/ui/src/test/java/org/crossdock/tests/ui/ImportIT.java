@@ -1,10 +1,6 @@
 package org.crossdock.tests.ui;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.crossdock.tests.ui.Bot.click;
 import static org.crossdock.tests.ui.Bot.dialog;
 import static org.crossdock.tests.ui.Bot.menu;
@@ -15,8 +11,11 @@ import static org.crossdock.tests.ui.Bot.type;
 import static org.crossdock.tests.ui.Items.row;
 import static org.crossdock.tests.ui.Visitor.given;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.crossdock.servers.ThrowawayServer;
 import org.crossdock.ui.tasks.TaskActions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ImportIT {
     @Test
     void aTaskOfDmIsImportedRunAndExported(Shop shop, @TempDir Path folder, @TempDir Path elsewhere) throws Exception {
-        String server = "{host: %s, port: %d, user: dba, password: '%s'}".formatted(ThrowawayServer.HOST, shop.mysql.port(), shop.mysql.password());
+        String server = "{host: %s, port: %d, user: dba, password: '%s'}"
+                .formatted(ThrowawayServer.HOST, shop.mysql.port(), shop.mysql.password());
         Path task = Files.writeString(elsewhere.resolve("task.yaml"), """
                 name: from-dm
                 task-mode: full
@@ -38,13 +38,18 @@ class ImportIT {
                 """.formatted(server));
         Path source = Files.writeString(elsewhere.resolve("source.yaml"), "source-id: one\nfrom: " + server);
         Path kafka = Files.writeString(elsewhere.resolve("kafka.toml"), "name = 'n'\n[input]\ntype = 'tidbkafka'");
-        Desk desk = new Desk(folder).with("source", source).with("refused", kafka).with("export", elsewhere.resolve("out"));
+        Desk desk =
+                new Desk(folder).with("source", source).with("refused", kafka).with("export", elsewhere.resolve("out"));
 
         desk.visit(Walk.class, task);
 
         assertThat(desk.hasOnDisk(shop.mysql.password())).isFalse();
-        assertThat(shop.mysql.query("from_dm", "SELECT count(*) FROM customers")).containsExactly("3");
-        assertThat(elsewhere.resolve("out/from-dm-dm.yaml")).content().contains("target-schema: from_dm").doesNotContain(shop.mysql.password());
+        assertThat(shop.mysql.query("from_dm", "SELECT count(*) FROM customers"))
+                .containsExactly("3");
+        assertThat(elsewhere.resolve("out/from-dm-dm.yaml"))
+                .content()
+                .contains("target-schema: from_dm")
+                .doesNotContain(shop.mysql.password());
     }
 
     static final class Walk implements Visit {
@@ -75,7 +80,7 @@ class ImportIT {
             Bot.act(() -> TaskActions.importFrom(Path.of(given("refused"))));
             dialog("Import from Gravity");
             row("Keys", "input.type\\|Refused\\|.*tidbkafka");
-            assertThat(Bot.offers("Import")).isFalse();
+            assertThat(Bot.ui(() -> Bot.top().getDefaultButton().isEnabled())).as("Import is offered").isFalse();
             screenshot("import-refused");
             click("Cancel");
         }

@@ -122,18 +122,16 @@ public final class ServerDraft {
         if (!text.isEmpty()) {
             secret = Optional.of(new Secret(text));
             expectPassword();
-            origin.became(prefix + "password: " + reference());
+            origin.became(prefix + "password");
         }
     }
 
     /** There is one, but it is not known. */
     public void expectPassword() {
-        owner.set(prefix + "password", reference());
+        owner.set(prefix + "password", "${env:" + variable + "}");
     }
 
-    private String reference() {
-        return "${env:" + variable + "}";
-    }
+    
 
     /** By the words of MySQL's and PostgreSQL's clients. */
     public void encrypt(String mode, Setting origin) {
