@@ -92,7 +92,7 @@ final class TaskFiles {
                         file.toString(),
                         "It is not a file of "
                                 + Stream.of(Tool.values()).map(Tool::title).collect(joining(", ")) + ".",
-                        "A task of Crossdock needs no import."));
+                        "Check that it is the right file. A task of Crossdock needs no import."));
         CrossdockException.throwIfAny(translation.problems(Fate.REFUSED));
         output.result(
                 translation.text().lines().toList(),

@@ -133,6 +133,7 @@ class ApeDtsTest extends Samples {
             do_dbs=public     | do_dbs=public # the shop           | filter.do_dbs              | comments
             do_dbs=public     | do_dbs=                            | filter.do_tbs              | selects anything
             do_dbs=public     | do_dbs=a~do_dbs=b                  | filter.do_dbs              | twice
+            slot_name=billing | slot_name=billing ; ours           | extractor.slot_name        | no comment
             do_events=insert  | do_dcls=grant                      | filter.do_dcls             | privileges
             /billing          | /billing?sslpassword=change-me     | extractor.url              | sslpassword
             """)

@@ -14,7 +14,7 @@ import org.crossdock.task.formats.write.Tables;
 /** ape-dts's lists of names: wildcards, r#REGEX#, or names in quotes, between commas, dots and colons. */
 final class ApeDtsNames {
     private static final Pattern TOKEN = Pattern.compile(
-            "\\G\\s*+(r#.*?#(?=\\s*+(?:[,.:]|$))|`(?:[^`]++|``)++`|\"(?:[^\"]++|\"\")++\"|[^\\s,.:;#`\"']++)\\s*+([,.:]|$)");
+            "\\G\\s*+(r#.*?#(?=\\s*+(?:[,.:]|$))|`(?:[^`]++|``){1,99}+`|\"(?:[^\"]++|\"\"){1,99}+\"|[^\\s,.:;#`\"']++)\\s*+([,.:]|$)");
     private static final Pattern OPTIONAL_CHARACTER = Pattern.compile("\\?");
 
     private ApeDtsNames() {}

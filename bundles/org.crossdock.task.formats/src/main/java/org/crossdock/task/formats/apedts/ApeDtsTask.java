@@ -167,10 +167,16 @@ public final class ApeDtsTask {
                 .forEach(side ->
                         side.equivalent("Rows are read and written in sets, which are sized in bytes.", "batch_size"));
         extractor.equivalent("Large tables are always cut into chunks.", "parallel_type");
-        parallelizer
-                .key("parallel_type")
-                .choice("serial", "snapshot", "rdb_merge", "rdb_partition", "rdb_check", "table", "mongo", "redis");
+        parallelType();
         parallelizer.equivalent("Changes are always folded by key, and shared out in a safe order.", "parallel_type");
+    }
+
+    private String parallelType() {
+        return root.key("parallelizer").key("parallel_type").choice("serial", "snapshot", "rdb_merge", "rdb_partition", "rdb_check", "table", "mongo", "redis");
+    }
+
+    private String resumeType() {
+        return root.key("resumer").key("resume_type").choice("dummy", "from_log", "from_target", "from_db");
     }
 
     private long withinConnections(long wanted) {
@@ -204,9 +210,9 @@ public final class ApeDtsTask {
             Setting resume = root.key("resumer").key("resume_type");
             inlineNeeds(kind == Kind.CDC, extractor.key("extract_type"), "extract_type=cdc and sink_type=write");
             inlineNeeds(relational, sinker.key("db_type"), "MySQL or PostgreSQL");
-            inlineNeeds(parallel.exactText().equalsIgnoreCase("rdb_merge"), parallel, "parallel_type=rdb_merge");
+            inlineNeeds(parallelType().equals("rdb_merge"), parallel, "parallel_type=rdb_merge");
             inlineNeeds(
-                    resume.exactText().matches("(?i)from_(target|db)"), resume, "resume_type=from_target or from_db");
+                    resumeType().matches("from_(target|db)"), resume, "resume_type=from_target or from_db");
         }
         enabled.noEffect("It is off.");
         inline.equivalent(
@@ -241,8 +247,8 @@ public final class ApeDtsTask {
         }
     }
 
-    private static void progress(Setting resumer) {
-        resumer.key("resume_type").choice("dummy", "from_log", "from_target", "from_db");
+    private void progress(Setting resumer) {
+        resumeType();
         resumer.equivalent(
                 "Progress is always kept in the target, until crossdock reset. What ape-dts has stored is not read.",
                 "resume_type",

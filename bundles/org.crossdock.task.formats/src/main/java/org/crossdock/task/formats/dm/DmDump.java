@@ -20,7 +20,7 @@ import org.crossdock.task.formats.write.Tables;
 
 /** What a dumper's keys and its extra-args say. The flags win. */
 final class DmDump {
-    private static final Pattern WORD = Pattern.compile("(?:[^\\s'\"]++|'[^']*+'|\"[^\"]*+\")++|['\"]");
+    private static final Pattern WORD = Pattern.compile("(?:[^\\s'\"]++|'[^']*+'|\"[^\"]*+\"){1,99}+|['\"]");
     private static final Map<String, String> SHORT_FLAGS = Map.of(
             "-B",
             "--database",

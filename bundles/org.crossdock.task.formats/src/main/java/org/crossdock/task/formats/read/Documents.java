@@ -37,6 +37,7 @@ public final class Documents {
 
     private final Path file;
     private int values;
+    private long characters;
 
     private Documents(Path file) {
         this.file = file;
@@ -48,7 +49,7 @@ public final class Documents {
     }
 
     public static Setting toml(Path file, String text) {
-        return Setting.root(file, new Documents(file).parse(new TomlFactory(), "TOML", text));
+        return Setting.root(file, new Documents(file).parse(new TomlFactory(), "TOML", text.lines().collect(joining("\n"))));
     }
 
     public static Setting json(Path file, String text) {
@@ -86,24 +87,30 @@ public final class Documents {
         try (JsonParser parser = factory.createParser(text)) {
             Fragment root = parser.nextToken() == null ? EMPTY : tree(parser, 0);
             if (parser.nextToken() != null) {
-                throw malformed(syntax, parser.currentTokenLocation());
+                throw malformed(syntax, text, parser.currentTokenLocation());
             }
             return root;
         } catch (StreamConstraintsException e) {
             throw tooLarge(file);
         } catch (JsonProcessingException e) {
-            throw malformed(syntax, Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA));
+            throw malformed(syntax, text, Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private CrossdockException malformed(String syntax, JsonLocation place) {
+    private CrossdockException malformed(String syntax, String text, JsonLocation place) {
+        int number = Math.max(1, place.getLineNr());
+        String line = text.lines().skip(number - 1).findFirst().orElse("");
+        String remedy = line.startsWith("```")
+                ? "Remove the Markdown code fence."
+                : line.contains("\u00a0")
+                        ? "Replace the line's no-break spaces with plain ones."
+                        : "Look there for a missing comma, bracket or straight quote, a single backslash within double quotes, or a key that is given twice.";
         return new Problem(
                         Problem.Code.BAD_TASK,
-                        file + ":" + Math.max(1, place.getLineNr()),
-                        "The " + syntax + " is not valid at column " + Math.max(1, place.getColumnNr()) + ".",
-                        "Look there for a missing comma, bracket or straight quote, a single backslash within double quotes, or a key that is given twice.")
+                        file + ":" + number,
+                        "The " + syntax + " is not valid at column " + Math.max(1, place.getColumnNr()) + ".", remedy)
                 .exception();
     }
 
@@ -128,6 +135,7 @@ public final class Documents {
     }
 
     private Fragment tree(Node node, int depth) {
+        characters += node instanceof ScalarNode scalar ? scalar.getValue().length() : 0;
         count(depth);
         if (node instanceof SequenceNode list) {
             return new Fragment.Items(
@@ -158,7 +166,7 @@ public final class Documents {
 
     /** An alias counts each time that it is used. */
     private void count(int depth) {
-        if (depth > DEEPEST || ++values > MOST_VALUES) {
+        if (depth > DEEPEST || ++values > MOST_VALUES || characters > TextFiles.LIMIT) {
             throw tooLarge(file);
         }
     }
@@ -168,7 +176,7 @@ public final class Documents {
                         Problem.Code.BAD_TASK,
                         file.toString(),
                         "The file is nested more than " + DEEPEST + " deep, or holds more than " + MOST_VALUES
-                                + " values or an overlong one.",
+                                + " values or too long a text.",
                         "Check that this is the right file.")
                 .exception();
     }

@@ -193,10 +193,11 @@ public final class Setting {
     }
 
     public static long whole(String text) {
-        if (!word(text).matches("[+-]?\\d{1,18}")) {
+        String digits = word(text).replaceFirst("\\.0$", "");
+        if (!digits.matches("[+-]?\\d{1,18}")) {
             throw objection("It cannot be " + shown(text) + ".", "Use a whole number, in digits alone.");
         }
-        return Long.parseLong(word(text));
+        return Long.parseLong(digits);
     }
 
     private static String word(String text) {
@@ -205,6 +206,9 @@ public final class Setting {
 
     /** A value that ran on into the next line may have swallowed a password. */
     private static String shown(String text) {
+        if (text.contains(" #") || text.contains(" ;")) {
+            return "a value with a comment on its line";
+        }
         return text.matches("(?U)[\\w .,&+-]{1,40}") ? "\"" + text + "\"" : "what is written here";
     }
 
