@@ -91,7 +91,9 @@ class DmTest extends Samples {
         Task full = dm("--no-locks", flags, "task-mode: all", "task-mode: full").task();
         assertThat(selected(full, "store_1.orders_2", "store_1.orders_3", "store_2.orders_1"))
                 .containsExactly("store_1.orders_2");
-        Task all = dm("--no-locks", flags).task();
+        Translation streaming = dm("--no-locks", flags);
+        assertThat(keys(streaming, Fate.WARNING)).containsExactly("mydumpers.small.extra-args");
+        Task all = streaming.task();
         assertThat(selected(all, "store_1.orders_3")).hasSize(1);
         assertThat(Stream.of("store_1.orders_2", "store_1.orders_3")
                         .map(name -> all.copy()

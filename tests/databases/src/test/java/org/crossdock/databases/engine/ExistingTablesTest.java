@@ -97,6 +97,19 @@ class ExistingTablesTest extends OnServers {
     }
 
     @BothWays
+    void upsertTakesATableWithNoKeyOnlyIfItIsEmpty(Direction direction) {
+        String table = "CREATE TABLE t (k int)";
+        Trial trial = trial(direction, table, "INSERT INTO t VALUES (1), (1)")
+                .set("mode", "full")
+                .set("copy.existing", "upsert");
+        trial.target.execute(table, "INSERT INTO t VALUES (2)");
+        assertThat(trial.refusal().toString()).contains("has no key");
+        trial.target.execute("DELETE FROM t");
+        trial.catchUp();
+        assertThat(trial.target.rows("SELECT * FROM t")).containsExactly("1", "1");
+    }
+
+    @BothWays
     void aKeylessAppendThatWasStoppedDoublesNothing(Direction direction) {
         Trial trial = trial(direction, "CREATE TABLE t (k int, v int)")
                 .set("mode", "full")

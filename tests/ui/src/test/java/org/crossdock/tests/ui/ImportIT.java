@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.crossdock.servers.ThrowawayServer;
 import org.crossdock.ui.tasks.TaskActions;
+import org.eclipse.swt.widgets.Button;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,7 +81,10 @@ class ImportIT {
             Bot.act(() -> TaskActions.importFrom(Path.of(given("refused"))));
             dialog("Import from Gravity");
             row("Keys", "input.type\\|Refused\\|.*tidbkafka");
-            assertThat(Bot.ui(() -> Bot.top().getDefaultButton().isEnabled())).as("Import is offered").isFalse();
+            Button cancel = Bot.find(Button.class, "Cancel");
+            assertThat(Bot.ui(() -> cancel.getShell().getDefaultButton().isEnabled()))
+                    .as("Import is offered")
+                    .isFalse();
             screenshot("import-refused");
             click("Cancel");
         }

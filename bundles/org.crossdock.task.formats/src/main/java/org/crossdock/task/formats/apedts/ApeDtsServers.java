@@ -89,7 +89,9 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
         Setting slot = extractor.key("slot_name").require();
         // A name that cannot exist would have the stream begin now, and pass over what the real slot holds.
         if (!slot.required().matches("[a-z0-9_]*")) {
-            slot.refuse("A slot's name has only lower-case letters, digits and underscores.", "Write it without quotes, and with no comment on its line.");
+            slot.refuse(
+                    "A slot's name has only lower-case letters, digits and underscores.",
+                    "Write it without quotes, and with no comment on its line.");
         }
         Setting recreate = extractor.key("recreate_slot_if_exists");
         if (recreate.flag(false)) {

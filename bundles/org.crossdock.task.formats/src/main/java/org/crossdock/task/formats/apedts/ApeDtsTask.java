@@ -172,7 +172,9 @@ public final class ApeDtsTask {
     }
 
     private String parallelType() {
-        return root.key("parallelizer").key("parallel_type").choice("serial", "snapshot", "rdb_merge", "rdb_partition", "rdb_check", "table", "mongo", "redis");
+        return root.key("parallelizer")
+                .key("parallel_type")
+                .choice("serial", "snapshot", "rdb_merge", "rdb_partition", "rdb_check", "table", "mongo", "redis");
     }
 
     private String resumeType() {
@@ -211,8 +213,7 @@ public final class ApeDtsTask {
             inlineNeeds(kind == Kind.CDC, extractor.key("extract_type"), "extract_type=cdc and sink_type=write");
             inlineNeeds(relational, sinker.key("db_type"), "MySQL or PostgreSQL");
             inlineNeeds(parallelType().equals("rdb_merge"), parallel, "parallel_type=rdb_merge");
-            inlineNeeds(
-                    resumeType().matches("from_(target|db)"), resume, "resume_type=from_target or from_db");
+            inlineNeeds(resumeType().matches("from_(target|db)"), resume, "resume_type=from_target or from_db");
         }
         enabled.noEffect("It is off.");
         inline.equivalent(

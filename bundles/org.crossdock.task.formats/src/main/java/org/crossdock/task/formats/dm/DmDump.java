@@ -152,8 +152,12 @@ final class DmDump {
         Optional<String> where = value("--where", dumper.key("where"), text -> text);
         Setting condition = origin("--where", dumper.key("where"));
         if (mode.streams() && !dumped.isEmpty()) {
-            dumped.forEach(tables -> source.scan(tables, where, Optional.empty(), arguments));
-            source.copyNoRows(Tables.ALL, where.isPresent() ? condition : arguments);
+            dumped.forEach(tables -> source.scan(tables, where, Optional.empty()));
+            where.ifPresent(any -> condition.became("copy.tables"));
+            source.copyNoRows(Tables.ALL);
+            arguments.warn(
+                    "As in DM, only the tables of -B and -T are copied. The task's other tables get only what changes later.",
+                    "Remove those flags to copy them all.");
         } else {
             choice.require(dumped, arguments);
             where.ifPresent(any -> source.scan(Tables.ALL, where, Optional.empty(), condition));

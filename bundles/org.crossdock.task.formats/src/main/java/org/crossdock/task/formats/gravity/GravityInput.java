@@ -165,6 +165,10 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
         }
         if (mode.streams()) {
             task.copyNoRows(Tables.ALL);
+            input.key("mode")
+                    .warn(
+                            "As in Gravity, only the tables of table-configs are copied. Other routed tables get only what changes later.",
+                            "Let the routes match just those tables, if that is not meant.");
         } else {
             tables.require(all);
         }

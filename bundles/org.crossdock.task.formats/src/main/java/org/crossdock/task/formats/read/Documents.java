@@ -1,5 +1,7 @@
 package org.crossdock.task.formats.read;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -20,6 +22,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
+import org.crossdock.task.TextFiles;
 import org.crossdock.task.file.Fragment;
 import org.crossdock.task.file.YamlSyntax;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -49,7 +52,10 @@ public final class Documents {
     }
 
     public static Setting toml(Path file, String text) {
-        return Setting.root(file, new Documents(file).parse(new TomlFactory(), "TOML", text.lines().collect(joining("\n"))));
+        return Setting.root(
+                file,
+                new Documents(file)
+                        .parse(new TomlFactory(), "TOML", text.lines().collect(joining("\n"))));
     }
 
     public static Setting json(Path file, String text) {
@@ -110,7 +116,8 @@ public final class Documents {
         return new Problem(
                         Problem.Code.BAD_TASK,
                         file + ":" + number,
-                        "The " + syntax + " is not valid at column " + Math.max(1, place.getColumnNr()) + ".", remedy)
+                        "The " + syntax + " is not valid at column " + Math.max(1, place.getColumnNr()) + ".",
+                        remedy)
                 .exception();
     }
 

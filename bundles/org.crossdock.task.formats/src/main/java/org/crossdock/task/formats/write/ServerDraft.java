@@ -131,8 +131,6 @@ public final class ServerDraft {
         owner.set(prefix + "password", "${env:" + variable + "}");
     }
 
-    
-
     /** By the words of MySQL's and PostgreSQL's clients. */
     public void encrypt(String mode, Setting origin) {
         switch (mode.toLowerCase(Locale.ROOT).replace('-', '_')) {
