@@ -24,6 +24,7 @@
     <module>bundles/org.crossdock.connector.jdbc</module>
     <module>bundles/org.crossdock.connector.mysql</module>
     <module>bundles/org.crossdock.connector.postgres</module>
+    <module>bundles/org.crossdock.connector.mongo</module>
     <module>bundles/org.crossdock.cli</module>
     <module>bundles/org.crossdock.ui</module>
     <module>features/org.crossdock.platform.feature</module>
@@ -52,6 +53,17 @@
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
         <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.mongodb</groupId>
+        <artifactId>mongodb-driver-sync</artifactId>
+        <version>5.15.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>org.mongodb</groupId>
+            <artifactId>bson-record-codec</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.yaml</groupId>

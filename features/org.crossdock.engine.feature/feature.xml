@@ -9,6 +9,7 @@
   <plugin id="org.crossdock.connector.jdbc" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.mysql" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.postgres" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.connector.mongo" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.cli" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.task.formats" version="0.0.0" unpack="false"/>
   <plugin id="com.mysql.cj" version="0.0.0" unpack="false"/>
@@ -20,4 +21,7 @@
   <plugin id="com.fasterxml.jackson.dataformat.jackson-dataformat-toml" version="0.0.0" unpack="false"/>
   <plugin id="com.fasterxml.jackson.core.jackson-databind" version="0.0.0" unpack="false"/>
   <plugin id="com.fasterxml.jackson.core.jackson-annotations" version="0.0.0" unpack="false"/>
+  <plugin id="org.mongodb.driver-sync" version="0.0.0" unpack="false"/>
+  <plugin id="org.mongodb.driver-core" version="0.0.0" unpack="false"/>
+  <plugin id="org.mongodb.bson" version="0.0.0" unpack="false"/>
 </feature>

@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 
@@ -60,15 +59,7 @@ public abstract class SqlStateStore implements StateStore {
             return Map.of();
         }
         for (String version : session.texts("SELECT version FROM " + TASKS + where())) {
-            if (Integer.parseInt(version) != VERSION) {
-                throw new Problem(
-                                Problem.Code.STATE_MISMATCH,
-                                "Task " + task,
-                                "Its state has format " + version + ", and this Crossdock reads format " + VERSION
-                                        + ".",
-                                "Use the release that wrote it, or a later one.")
-                        .exception();
-            }
+            StateStore.requireReadable(task, Integer.parseInt(version));
         }
         return read("");
     }
@@ -127,12 +118,7 @@ public abstract class SqlStateStore implements StateStore {
         if (!writer.texts("SELECT epoch FROM " + TASKS + where() + " " + shareLock())
                 .contains(Long.toString(lease.epoch()))) {
             writer.execute("ROLLBACK");
-            throw new Problem(
-                            Problem.Code.LEASE_LOST,
-                            "Task " + task,
-                            "Another runner has taken the task over, or it was reset.",
-                            "Nothing more was committed here. Use status to see where it stands.")
-                    .exception();
+            throw lease.lost();
         }
         List<String> rows = new TreeMap<>(entries)
                 .entrySet().stream()

@@ -15,6 +15,7 @@ import java.util.StringJoiner;
 public record Bson(byte[] array, int start) {
     public static final int DOCUMENT = 3;
     public static final int ARRAY = 4;
+    public static final int BOOLEAN = 8;
     public static final int NONE = -1;
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -88,7 +89,7 @@ public record Bson(byte[] array, int start) {
     }
 
     /** As the MongoDB shell would about print it; or its value alone, if that is all that it has and bears this name. */
-    String show(String name) {
+    public String show(String name) {
         int first = first();
         return first != NONE && next(first) == NONE && isNamed(first, name) ? show(first) : showAll(true);
     }
@@ -108,7 +109,7 @@ public record Bson(byte[] array, int start) {
             case 2 -> '"' + textAt(at) + '"';
             case DOCUMENT, ARRAY -> new Bson(array, at).showAll(array[field] == DOCUMENT);
             case 7 -> "ObjectId(" + HexFormat.of().formatHex(array, at, end(field)) + ")";
-            case 8 -> Boolean.toString(array[at] != 0);
+            case BOOLEAN -> Boolean.toString(array[at] != 0);
             case 9 -> Instant.ofEpochMilli(longAt(at)).toString();
             case 10 -> "null";
             case 16 -> Integer.toString(intAt(at));
@@ -121,7 +122,7 @@ public record Bson(byte[] array, int start) {
         int at = value(field);
         return switch (array[field]) {
             case 6, 10, 127, -1 -> at;
-            case 8 -> at + 1;
+            case BOOLEAN -> at + 1;
             case 16 -> at + Integer.BYTES;
             case 1, 9, 17, 18 -> at + Long.BYTES;
             case 7 -> at + OBJECT_ID_BYTES;

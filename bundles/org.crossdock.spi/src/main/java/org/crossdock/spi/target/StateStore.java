@@ -3,11 +3,24 @@ package org.crossdock.spi.target;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
+import org.crossdock.spi.Problem;
 
 /** One task's state in the target: named entries, and the lock that admits one runner. Any thread may use it. */
 public interface StateStore {
     /** The format of the state and of its entries. */
     int VERSION = 1;
+
+    /** Fails unless a task's state has this format. */
+    static void requireReadable(String task, int version) {
+        if (version != VERSION) {
+            throw new Problem(
+                            Problem.Code.STATE_MISMATCH,
+                            "Task " + task,
+                            "Its state has format " + version + ", and this Crossdock reads format " + VERSION + ".",
+                            "Use the release that wrote it, or a later one.")
+                    .exception();
+        }
+    }
 
     /** Takes the runner's lock until the target is closed or the process dies. Writes nothing. */
     boolean tryLock();

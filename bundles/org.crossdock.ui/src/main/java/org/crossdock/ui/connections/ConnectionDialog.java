@@ -53,9 +53,7 @@ public final class ConnectionDialog extends TitleAreaDialog {
     /** Empty where the user cancels. */
     public static Optional<Connection> add() {
         ConnectionDraft draft = new ConnectionDraft(Connection.newId());
-        draft.set(
-                ConnectionDraft.Field.SCHEME,
-                Services.get(Engine.class).schemes().get(0));
+        draft.set(ConnectionDraft.Field.SCHEME, "mysql");
         return new ConnectionDialog("New Connection", draft, Optional.empty()).open() == OK
                 ? Optional.of(draft.connection())
                 : Optional.empty();

@@ -11,6 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.crossdock.databases.rig.Await;
+import org.crossdock.databases.rig.Driven;
 import org.crossdock.databases.rig.Jvm;
 import org.crossdock.databases.rig.Trial;
 import org.crossdock.engine.Outcome;
@@ -27,7 +28,7 @@ final class Victim implements AutoCloseable {
     private final Process process;
     private final BufferedReader reports;
 
-    Victim(Trial trial, Path folder, long rowsPerSecond) throws IOException {
+    Victim(Driven trial, Path folder, long rowsPerSecond) throws IOException {
         Path task = Files.writeString(folder.resolve("task.yaml"), trial.text());
         process = Jvm.start(Victim.class, task, rowsPerSecond);
         reports = process.inputReader();

@@ -1,0 +1,138 @@
+package org.crossdock.connector.mongo;
+
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.List;
+import org.bson.BsonDocument;
+import org.bson.json.JsonMode;
+import org.bson.json.JsonParseException;
+import org.bson.json.JsonWriterSettings;
+import org.crossdock.spi.data.Bson;
+import org.crossdock.spi.data.Bytes;
+import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Filler;
+import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.ValueType;
+
+/** How a document lies in a row: as its own bytes for MongoDB, and as canonical Extended JSON for any other engine. */
+final class Layout {
+    static final String ID = "_id";
+    static final String DOCUMENT = "document";
+    /** As much as every engine can index. */
+    private static final int KEY_CHARACTERS = 640;
+
+    private static final JsonWriterSettings CANONICAL =
+            JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
+    private static final String BEFORE_ID = "{\"_id\": ";
+
+    private final List<Column> columns;
+    private final boolean raw;
+
+    Layout(Table table) {
+        columns = table.stored();
+        raw = columns.get(0).type().equals(ValueType.DOCUMENT);
+    }
+
+    static List<Column> columns(String forEngine) {
+        boolean raw = forEngine.equals(MongoConnector.ENGINE);
+        return List.of(
+                new Column(
+                        ID,
+                        raw ? ValueType.DOCUMENT : ValueType.of(ValueType.Kind.TEXT, KEY_CHARACTERS, 0),
+                        "any",
+                        false,
+                        Filler.NONE,
+                        "",
+                        ""),
+                new Column(
+                        DOCUMENT,
+                        raw ? ValueType.DOCUMENT : ValueType.of(ValueType.Kind.JSON),
+                        "object",
+                        false,
+                        Filler.NONE,
+                        "",
+                        ""));
+    }
+
+    void put(Bson document, Bytes row) {
+        putKey(document, row);
+        for (int place = 1; place < columns.size(); place++) {
+            if (raw) {
+                Rows.putBytes(row, document.array(), document.start(), document.size());
+            } else {
+                Rows.putText(row, Json.raw(document).toJson(CANONICAL));
+            }
+        }
+    }
+
+    byte[] row(Bson document) {
+        Bytes row = new Bytes(document.size() + 64);
+        put(document, row);
+        return row.toArray();
+    }
+
+    /** A row that has the document's key, and leaves the rest out. */
+    byte[] keyRow(Bson document) {
+        Bytes row = new Bytes(48);
+        putKey(document, row);
+        for (int place = 1; place < columns.size(); place++) {
+            row.putInt(Rows.ABSENT);
+        }
+        return row.toArray();
+    }
+
+    private void putKey(Bson document, Bytes row) {
+        if (raw) {
+            int begun = Rows.begin(row);
+            putId(document, row);
+            Rows.end(row, begun);
+        } else {
+            String text = Json.raw(new Bson(id(document).array(), 0)).toJson(CANONICAL);
+            Rows.putText(row, text.substring(BEFORE_ID.length(), text.length() - 1));
+        }
+    }
+
+    /** A document with the _id of a row, or of a key. */
+    Bson key(byte[] row) {
+        Cursor value = new Cursor(row).next();
+        if (raw) {
+            return new Bson(row, value.start());
+        }
+        try {
+            return Json.bytes(BsonDocument.parse(BEFORE_ID + value.asText() + "}"));
+        } catch (JsonParseException notOurs) {
+            // A key that somebody wrote into the target names no document but one with that very text.
+            return Json.bytes(Json.doc(ID, value.asText()));
+        }
+    }
+
+    /** Writes a document that has only this one's _id. */
+    static void putId(Bson document, Bytes out) {
+        int begun = Bson.begin(out);
+        document.copyField(document.find(ID), ID, out);
+        Bson.end(out, begun);
+    }
+
+    /** Equal only for the same type and the same bytes. */
+    static ByteBuffer id(Bson document) {
+        Bytes id = new Bytes(32);
+        putId(document, id);
+        return ByteBuffer.wrap(id.toArray());
+    }
+
+    /** The query for documents with the _id of one of these. */
+    static BsonDocument among(Collection<Bson> documents) {
+        Bytes out = new Bytes();
+        int outer = Bson.begin(out);
+        int array = Bson.begin(out.put(Bson.ARRAY).put("$in").put(0));
+        int number = 0;
+        for (Bson document : documents) {
+            document.copyField(document.find(ID), Integer.toString(number++), out);
+        }
+        Bson.end(out, array);
+        Bson.end(out, outer);
+        return Json.doc(ID, Json.raw(new Bson(out.array(), 0)));
+    }
+}

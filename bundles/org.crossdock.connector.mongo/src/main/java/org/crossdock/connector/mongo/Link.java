@@ -1,0 +1,267 @@
+package org.crossdock.connector.mongo;
+
+import static java.util.stream.Collectors.joining;
+import static org.crossdock.connector.mongo.Json.doc;
+
+import com.mongodb.ClientSessionOptions;
+import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoCredential;
+import com.mongodb.MongoException;
+import com.mongodb.ServerAddress;
+import com.mongodb.client.ClientSession;
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
+import com.mongodb.connection.ClusterConnectionMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.bson.BsonDocument;
+import org.bson.BsonNull;
+import org.bson.BsonString;
+import org.bson.RawBsonDocument;
+import org.bson.codecs.BsonValueCodecProvider;
+import org.bson.codecs.configuration.CodecRegistries;
+import org.crossdock.spi.Address;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.Secret;
+import org.crossdock.spi.Tuning;
+import org.crossdock.spi.data.Bson;
+
+/**
+ * The connections to one server, for any thread. It never turns to another member of a replica set, whose name may mean
+ * something else on this side of a tunnel.
+ */
+final class Link implements AutoCloseable {
+    static final String ADMIN = "admin";
+    /** Each write waits for a majority's journals, so none that the state speaks of can be rolled back. */
+    static final BsonDocument DURABLY = doc("writeConcern", doc("w", "majority"));
+
+    /** The driver would say on standard error that it has nowhere to log. */
+    private static final Logger DRIVER = Logger.getLogger("org.mongodb.driver");
+
+    private static final int CONNECT_SECONDS = 5;
+
+    /** As the server lists these connections. */
+    final String name = "crossdock " + UUID.randomUUID();
+
+    final Endpoint endpoint;
+    /** What the server said of itself at the login. */
+    final BsonDocument greeting;
+
+    final List<Integer> version;
+    private volatile MongoClient client;
+    private volatile Tuning tuning = Tuning.DEFAULT;
+    private volatile boolean closed;
+
+    Link(Endpoint endpoint) {
+        DRIVER.setLevel(Level.OFF);
+        this.endpoint = endpoint;
+        client = connect(endpoint, name, Duration.ZERO);
+        try {
+            greeting = hello();
+            version = run(ADMIN, doc("buildInfo", 1)).getArray("versionArray").stream()
+                    .map(part -> part.asNumber().intValue())
+                    .toList();
+        } catch (RuntimeException failure) {
+            client.close();
+            throw failure;
+        }
+    }
+
+    private static MongoClient connect(Endpoint endpoint, String name, Duration silence) {
+        Address address = endpoint.address();
+        MongoClientSettings.Builder settings = MongoClientSettings.builder()
+                .applicationName(name)
+                .codecRegistry(CodecRegistries.fromProviders(new BsonValueCodecProvider()))
+                .applyToClusterSettings(cluster -> cluster.mode(ClusterConnectionMode.SINGLE)
+                        .hosts(List.of(
+                                new ServerAddress(address.host(), address.port().orElse(MongoConnector.USUAL_PORT))))
+                        .serverSelectionTimeout(CONNECT_SECONDS, TimeUnit.SECONDS))
+                .applyToSocketSettings(socket -> socket.readTimeout(silence.toMillis(), TimeUnit.MILLISECONDS))
+                .applyToConnectionPoolSettings(pool -> pool.maxSize(0))
+                .applyToSslSettings(tls -> Encryption.configure(endpoint, tls));
+        if (!address.user().isEmpty()) {
+            if (endpoint.password().equals(Secret.NONE)) {
+                throw new Problem(
+                                Problem.Code.LOGIN,
+                                address.toString(),
+                                "The URL names a user, and there is no password.",
+                                "Give one, or leave the user out if the server asks for no login.")
+                        .exception();
+            }
+            settings.credential(MongoCredential.createCredential(
+                    address.user(),
+                    address.database().isEmpty() ? ADMIN : address.database(),
+                    endpoint.password().reveal().toCharArray()));
+        }
+        return MongoClients.create(settings.build());
+    }
+
+    synchronized void tune(Tuning next) {
+        if (!next.timeout().equals(tuning.timeout()) && !closed) {
+            client.close();
+            client = connect(endpoint, name, next.timeout());
+        }
+        tuning = next;
+    }
+
+    int batchBytes() {
+        return tuning.batchBytes();
+    }
+
+    BsonDocument hello() {
+        return run(ADMIN, doc("isMaster", 1));
+    }
+
+    boolean isRouter() {
+        return Json.string(greeting, "msg").equals("isdbgrid");
+    }
+
+    boolean hasOplog() {
+        return isRouter() || greeting.containsKey("setName");
+    }
+
+    boolean isBefore(int major, int patch) {
+        return version.get(0) < major || version.get(0) == major && version.get(1) == 0 && version.get(2) < patch;
+    }
+
+    String versionText() {
+        return "MongoDB " + version.stream().limit(3).map(String::valueOf).collect(joining("."));
+    }
+
+    Instant now() {
+        return Instant.ofEpochMilli(hello().getDateTime("localTime").getValue());
+    }
+
+    /** Differs after a restart. */
+    String process() {
+        return greeting.getDocument("topologyVersion", new BsonDocument())
+                .get("processId", BsonNull.VALUE)
+                .toString();
+    }
+
+    List<Problem> checkPrimary() {
+        BsonDocument hello = hello();
+        return Json.flag(hello, "ismaster")
+                ? List.of()
+                : List.of(problem(
+                        Problem.Code.CONNECTION,
+                        "It is not the primary of its replica set.",
+                        hello.containsKey("primary")
+                                ? "Name the primary in the URL, which is now " + Json.string(hello, "primary") + "."
+                                : "Wait until the set has a primary, and name that in the URL."));
+    }
+
+    BsonDocument login() {
+        return run(ADMIN, doc("connectionStatus", 1, "showPrivileges", true)).getDocument("authInfo");
+    }
+
+    /** Whether the user may do this to the whole cluster. */
+    boolean may(String action) {
+        return endpoint.address().user().isEmpty()
+                || Json.documents(login(), "authenticatedUserPrivileges").stream()
+                        .anyMatch(privilege -> privilege.getArray("actions").contains(new BsonString(action))
+                                || privilege.getArray("actions").contains(new BsonString("anyAction")));
+    }
+
+    BsonDocument run(String database, BsonDocument command) {
+        return guarded(() -> client.getDatabase(database).runCommand(command, BsonDocument.class));
+    }
+
+    BsonDocument runBriefly(String database, BsonDocument command) {
+        return guarded(() ->
+                client.getDatabase(database).withTimeout(1, TimeUnit.SECONDS).runCommand(command, BsonDocument.class));
+    }
+
+    Bson run(ClientSession session, String database, BsonDocument command) {
+        return Json.bytes(
+                guarded(() -> client.getDatabase(database).runCommand(session, command, RawBsonDocument.class)));
+    }
+
+    ClientSession session() {
+        return guarded(() -> client.startSession(
+                ClientSessionOptions.builder().causallyConsistent(false).build()));
+    }
+
+    /** Fails unless all of it is durably done. */
+    BsonDocument write(String database, BsonDocument command) {
+        BsonDocument answer = attempt(database, Json.both(command, DURABLY));
+        Json.documents(answer, "writeErrors").forEach(error -> {
+            throw failure(error);
+        });
+        return answer;
+    }
+
+    /** For a command that asks for durability itself. The answer's writeErrors are the caller's to look at. */
+    BsonDocument attempt(String database, BsonDocument command) {
+        BsonDocument answer = run(database, command);
+        if (answer.containsKey("writeConcernError")) {
+            throw failure(answer.getDocument("writeConcernError"));
+        }
+        return answer;
+    }
+
+    CrossdockException failure(BsonDocument error) {
+        return Errors.problem(
+                        endpoint.address().toString(), (int) Json.number(error, "code"), Json.string(error, "errmsg"))
+                .exception();
+    }
+
+    /** All that a command's cursor gives. */
+    List<BsonDocument> list(String database, BsonDocument command) {
+        List<BsonDocument> all = new ArrayList<>();
+        try (Batches batches = new Batches(this, database, command)) {
+            while (batches.hasNext()) {
+                batches.next().forEach(document -> all.add(Json.decoded(document)));
+            }
+        }
+        return all;
+    }
+
+    static BsonDocument aggregate(Object collection, BsonDocument... stages) {
+        return doc("aggregate", collection, "pipeline", List.of(stages), "cursor", doc());
+    }
+
+    /** The operations, idle connections and open transactions that match, of all users. */
+    List<BsonDocument> activity(boolean here, BsonDocument match) {
+        return list(
+                ADMIN,
+                aggregate(
+                        1,
+                        doc("$currentOp", doc("allUsers", true, "idleConnections", here, "localOps", here)),
+                        doc("$match", match)));
+    }
+
+    Problem problem(Problem.Code code, String cause, String remedy) {
+        return new Problem(code, endpoint.address().toString(), cause, remedy);
+    }
+
+    CrossdockException closedError() {
+        return problem(Problem.Code.CONNECTION, "The connection was closed.", "Run the task again.")
+                .exception();
+    }
+
+    private <T> T guarded(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (MongoException error) {
+            throw Errors.problem(endpoint.address().toString(), error).exception(error);
+        } catch (IllegalStateException error) {
+            throw closed ? closedError() : error;
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        client.close();
+    }
+}

@@ -1,0 +1,29 @@
+package org.crossdock.connector.mongo;
+
+import java.util.List;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.assess.Assessor;
+import org.crossdock.spi.assess.Demand;
+import org.crossdock.spi.assess.Release;
+
+/** Warns of what a MongoDB server does by itself. */
+record MongoAssessor(Link link) implements Assessor {
+    @Override
+    public Release release() {
+        return new Release("MongoDB", link.version.get(0), link.version.get(1));
+    }
+
+    @Override
+    public List<Problem> warnings(Demand demand) {
+        return demand.tables().stream()
+                .filter(table -> demand.streams()
+                        && table.target().engine().equals(MongoConnector.ENGINE)
+                        && Space.expires(table.target()))
+                .map(table -> new Problem(
+                        Problem.Code.SCHEMA,
+                        table.source().name().toString(),
+                        "Its documents expire, and each server deletes them by its own clock.",
+                        "Expect a verification to find those that one side has deleted a minute before the other."))
+                .toList();
+    }
+}

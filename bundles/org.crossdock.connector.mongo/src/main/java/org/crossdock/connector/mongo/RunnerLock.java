@@ -1,0 +1,129 @@
+package org.crossdock.connector.mongo;
+
+import static org.crossdock.connector.mongo.Json.doc;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.bson.BsonDocument;
+import org.crossdock.spi.CrossdockException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits one runner. MongoDB ties no lock to a session, so this is a document that its holder renews. It lapses after a while, and at
+ * once where the server shows that the holder has no connection left.
+ */
+final class RunnerLock {
+    private static final String LOCKS = "locks";
+    private static final Duration LAPSE = Duration.ofSeconds(10);
+    private static final Duration RENEWAL = Duration.ofSeconds(1);
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration GLANCE = Duration.ofMillis(50);
+
+    private final Link link;
+    private final String task;
+    private @Nullable ScheduledExecutorService renewing;
+
+    RunnerLock(Link link, String task) {
+        this.link = link;
+        this.task = task;
+    }
+
+    /** Gives up only on a holder that it has seen to be alive. */
+    boolean take() {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        Optional<BsonDocument> first = find();
+        for (Optional<BsonDocument> seen = first; ; seen = find()) {
+            if (seen.filter(lock -> !lock.getString("holder").getValue().equals(link.name) && isAlive(lock))
+                            .isEmpty()
+                    && claim(seen)) {
+                keep();
+                return true;
+            }
+            if (Instant.now().isAfter(deadline) && !seen.equals(first)) {
+                return false;
+            }
+            LockSupport.parkNanos(GLANCE.toNanos());
+        }
+    }
+
+    boolean isHeld() {
+        return find().filter(this::isAlive).isPresent();
+    }
+
+    private Optional<BsonDocument> find() {
+        return link.list(MongoState.DATABASE, doc("find", LOCKS, "filter", doc(Layout.ID, task))).stream()
+                .findAny();
+    }
+
+    private boolean isAlive(BsonDocument lock) {
+        return Instant.ofEpochMilli(lock.getDateTime("renewed").getValue())
+                        .plus(LAPSE)
+                        .isAfter(link.now())
+                && (!Json.string(lock, "process").equals(link.process())
+                        || Errors.unless(
+                                        Errors.UNAUTHORIZED,
+                                        () -> !link.activity(true, doc("appName", Json.string(lock, "holder")))
+                                                .isEmpty())
+                                .orElse(true));
+    }
+
+    /** If the lock is not as it was seen, the upsert meets a duplicate key. */
+    private boolean claim(Optional<BsonDocument> seen) {
+        BsonDocument answer =
+                link.attempt(MongoState.DATABASE, Json.both(stamp(seen.orElse(mine()), true), Link.DURABLY));
+        Json.documents(answer, "writeErrors").stream()
+                .filter(error -> Json.number(error, "code") != Errors.DUPLICATE_KEY)
+                .forEach(error -> {
+                    throw link.failure(error);
+                });
+        return Json.number(answer, "n") > 0;
+    }
+
+    private BsonDocument stamp(BsonDocument query, boolean upsert) {
+        BsonDocument change =
+                doc("$set", doc("holder", link.name, "process", link.process()), "$currentDate", doc("renewed", true));
+        return doc("update", LOCKS, "updates", List.of(doc("q", query, "u", change, "upsert", upsert)));
+    }
+
+    private BsonDocument mine() {
+        return doc(Layout.ID, task, "holder", link.name);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private synchronized void keep() {
+        if (renewing == null) {
+            renewing = Executors.newSingleThreadScheduledExecutor(work -> {
+                Thread thread = new Thread(work, "crossdock-lock");
+                thread.setDaemon(true);
+                return thread;
+            });
+            renewing.scheduleWithFixedDelay(
+                    () -> tryTo(Json.both(stamp(mine(), false), doc("writeConcern", doc("w", 1)))),
+                    RENEWAL.toMillis(),
+                    RENEWAL.toMillis(),
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+
+    synchronized void release() {
+        if (renewing != null) {
+            renewing.shutdown();
+            renewing = null;
+            tryTo(doc("delete", LOCKS, "deletes", List.of(doc("q", mine(), "limit", 1))));
+        }
+    }
+
+    private void tryTo(BsonDocument command) {
+        try {
+            link.runBriefly(MongoState.DATABASE, command);
+        } catch (CrossdockException unreachable) {
+            // The lock lapses, and the next lease keeps this runner out.
+        }
+    }
+}
