@@ -35,6 +35,11 @@ final class MyMerging extends SqlMerging {
     }
 
     @Override
+    public String refinement(Column column) {
+        return column.declaration();
+    }
+
+    @Override
     public String collation(Column column, Table table) {
         return CreateTable.collation(column, table);
     }

@@ -3,6 +3,7 @@ package org.crossdock.connector.postgres;
 import org.crossdock.connector.jdbc.SqlMerging;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.ValueType;
 
 /** PostgreSQL's words for merged tables. */
 final class PgMerging extends SqlMerging {
@@ -18,6 +19,12 @@ final class PgMerging extends SqlMerging {
     @Override
     public Column nullable(Column column) {
         return column.withNullable(true);
+    }
+
+    /** A type may have several names, and an enumeration one that was made up for it. */
+    @Override
+    public String refinement(Column column) {
+        return column.type().kind() == ValueType.Kind.OTHER ? column.declaration() : "";
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.plan.Plan;
+import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Merge;
 import org.crossdock.engine.state.PendingChange;
@@ -108,9 +109,10 @@ public record Merges(Task task, Target target, Function<ServerSpec, Source> serv
         }
     }
 
-    /** Whether the task has merged tables, and all the sources that it takes to settle them. */
+    /** Whether the task has merged tables that it still fills, and all the sources that it takes to settle them. */
     public boolean areIn(Map<String, String> stored) {
         return (!Merge.readAll(stored).isEmpty() || areUnsettled(stored))
+                && CutoverState.objection(task.name(), stored).isEmpty()
                 && task.sources().stream().map(SourceSpec::id).toList().containsAll(Entries.sourceIds(stored));
     }
 

@@ -153,41 +153,7 @@ final class Settlement {
     }
 
     private void change(Merge before, Union union, List<Member> taken, Map<String, String> outsiders) {
-        Table found = existing();
-        Map<String, Shard.Filling> firsts = new HashMap<>();
-        List<String> earlier = new ArrayList<>();
-        List<String> later = new ArrayList<>();
-        boolean guessed = false;
-        for (Member member : taken) {
-            for (Map.Entry<String, Shard.Filling> fill :
-                    member.shard().latest().fills().entrySet()) {
-                // The column filled the shard's rows before the shard had it, perhaps with another value.
-                String place = fill.getKey();
-                String name = union.laterName(place);
-                Optional<Column> present = before.design().column(place).flatMap(any -> found.column(place));
-                Shard.Filling value = fill.getValue();
-                if (present.isPresent()) {
-                    earlier.add(merging.filling(claim(member, before.key()), found, present.get(), value.fill()));
-                } else if (!name.isEmpty()
-                        && !firsts.computeIfAbsent(name, any -> value).equals(value)) {
-                    later.add(merging.filling(
-                            claim(member, union.leader().placedKey()),
-                            union.design(),
-                            union.design().column(name).orElseThrow(),
-                            value.fill()));
-                }
-                String first = present.isPresent()
-                        ? before.fills().get(place)
-                        : firsts.getOrDefault(name, value).hex();
-                guessed |= member.table().owner() == TableState.Owner.SHARED
-                        && !value.hex().equals(first);
-            }
-        }
-        Map<String, String> fills = new HashMap<>();
-        union.formerNames()
-                .forEach((name, former) ->
-                        Optional.ofNullable(before.fills().get(former)).ifPresent(hex -> fills.put(name, hex)));
-        firsts.forEach((name, value) -> fills.put(name, value.hex()));
+        Fillings fillings = new Fillings(roster.task().name(), merging, existing(), before, union, taken);
         Update outcome = outcome(
                         union.members(),
                         new Merge(
@@ -196,7 +162,7 @@ final class Settlement {
                                 "",
                                 outsiders,
                                 union.formerNames(),
-                                fills,
+                                fillings.remembered(),
                                 PendingChange.Course.AS_DESIGNED),
                         true)
                 .then(Waits.update(
@@ -206,19 +172,16 @@ final class Settlement {
                                 cause(union),
                                 union.awaited().stream().map(Member::name).toList(),
                                 Optional.empty())));
-        List<String> alters = alters(before, union, firsts);
+        List<String> alters = alters(before, union, fillings);
         boolean dropsRows = taken.stream().anyMatch(member -> member.table().mayHoldOthersRows(roster.task()))
                 && union.formerNames().size() < before.design().columns().size();
         carryOut(
                 union,
-                Stream.of(earlier, alters, later).flatMap(List::stream).toList(),
+                fillings.around(alters),
                 outcome,
-                guessed
-                        ? Optional.of(
-                                "Its shards gave their rows different values, and nothing tells whose the rows from before the task are.")
-                        : alters.isEmpty()
-                                ? Optional.empty()
-                                : Edits.objection(roster.task(), dropsRows, isAny(StreamOptions.SchemaPolicy.STOP)));
+                fillings.objection()
+                        .or(() -> Edits.objection(roster.task(), dropsRows, isAny(StreamOptions.SchemaPolicy.STOP))
+                                .filter(any -> !alters.isEmpty())));
     }
 
     private boolean isAny(StreamOptions.SchemaPolicy verdict) {
@@ -230,7 +193,7 @@ final class Settlement {
         return statement.isEmpty() ? "the shape of " + union.leader().name() : statement;
     }
 
-    private List<String> alters(Merge before, Union union, Map<String, Shard.Filling> firsts) {
+    private List<String> alters(Merge before, Union union, Fillings fillings) {
         if (union.design().equals(before.design())) {
             return List.of();
         }
@@ -248,9 +211,7 @@ final class Settlement {
                     before.design(),
                     union.design(),
                     union.formerNames(),
-                    firsts.entrySet().stream()
-                            .collect(Collectors.toMap(
-                                    Map.Entry::getKey, fill -> fill.getValue().fill())),
+                    fillings.forAlteration(),
                     !target.designer().hasRows(table)));
         }
     }

@@ -14,7 +14,6 @@ import org.crossdock.spi.schema.Check;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
-import org.crossdock.spi.schema.ValueType;
 import org.crossdock.spi.target.Merging;
 
 /** What the designs of two shards must have in common. Comments, the order of columns and the names of indexes and checks do not count. */
@@ -27,8 +26,7 @@ public record Outline(
                 .forEach(column -> columns.put(
                         column.name(),
                         List.of(
-                                // Another engine's enumeration is declared by a name that is made up for it.
-                                column.type().kind() == ValueType.Kind.ENUM ? "" : column.declaration(),
+                                merging.refinement(column),
                                 column.type(),
                                 merging.collation(column, design),
                                 column.nullable(),

@@ -141,7 +141,7 @@ final class Attempt {
         Merges merges = new Merges(task, target, server -> servers.source(task, server), tracker);
         boolean merging = merges.areIn(stored);
         if (merging) {
-            // What is only settled here was a change that the task had begun on.
+            // A failure to settle is no refusal, since the change is under way.
             wrote |= Merges.areUnsettled(stored);
             stored = merges.settle();
         }

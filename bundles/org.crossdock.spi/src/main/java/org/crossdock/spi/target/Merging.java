@@ -12,6 +12,9 @@ public interface Merging {
 
     Column nullable(Column column);
 
+    /** What its declaration says of a column beyond its value type. */
+    String refinement(Column column);
+
     /** What decides which of the column's values are equal, beside its type. */
     String collation(Column column, Table table);
 

@@ -60,6 +60,9 @@ record Figure(String title, String value, String detail) {
         if (state.status() == Status.PAUSED) {
             return new Figure("Bottleneck", "Paused", "until you resume");
         }
+        if (state.standsForShards()) {
+            return new Figure("Bottleneck", "Shards", "one lacks a change");
+        }
         return of(
                 "Bottleneck",
                 measured(state),

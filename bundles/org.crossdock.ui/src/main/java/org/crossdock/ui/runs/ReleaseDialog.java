@@ -33,6 +33,7 @@ final class ReleaseDialog extends RequestDialog {
                 + "but a column that only they have is dropped from the target, with its values.");
         Grid<Row> grid = new Grid<>(body, "Shards", SWT.BORDER | SWT.MULTI);
         ((GridData) grid.control().getLayoutData()).heightHint = convertHeightInCharsToPixels(10);
+        ((GridData) grid.control().getLayoutData()).widthHint = convertWidthInCharsToPixels(125);
         grid.column("Shard", 20, row -> row.shard().table().toString());
         grid.column("Source", 12, row -> row.shard().sourceId());
         grid.column("Goes to", 18, row -> row.change().target().toString());

@@ -50,7 +50,14 @@ public final class RunActions {
     static void copyAgain(Runner runner, TableProgress table) {
         withTask(runner, "Copy Table Again", task -> {
             boolean beside = task.mode().streams() && runner.state().isLive();
-            String question = "Delete every row of " + table.target() + " in the target, and copy it again from "
+            String question = (runner.state().progress().stream()
+                                            .flatMap(progress -> progress.tables().stream())
+                                            .filter(other -> other.target().equals(table.target()))
+                                            .count()
+                                    > 1
+                            ? "Delete this shard's rows of " + table.target()
+                                    + " in the target, and copy them again from "
+                            : "Delete every row of " + table.target() + " in the target, and copy it again from ")
                     + table.source() + "?\n\n"
                     + (beside
                             ? "The other tables go on streaming."

@@ -62,6 +62,12 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
         return progress.map(Progress::awaited).orElse(List.of());
     }
 
+    boolean standsForShards() {
+        return isLive()
+                && status != Status.PAUSED
+                && awaited().stream().anyMatch(wait -> wait.standing().isPresent());
+    }
+
     /** What keeps selected tables out of the stream. */
     List<Problem> unfollowed() {
         return progress.map(Progress::unfollowed).orElse(List.of());
@@ -126,7 +132,9 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
     }
 
     public Tone tone() {
-        return awaitsDecision() || !unfollowed().isEmpty() || !mismatches().isEmpty() ? Tone.DANGER : status.tone();
+        return awaitsDecision() || !unfollowed().isEmpty() || !mismatches().isEmpty()
+                ? Tone.DANGER
+                : standsForShards() ? Tone.WARNING : status.tone();
     }
 
     /** A few words, such as "Copying 62 %". */
@@ -142,9 +150,7 @@ public record RunState(Status status, Optional<Progress> progress, List<Sample> 
                 && (status == Status.RUNNING || status == Status.ELSEWHERE || status == Status.FAILED)) {
             return "Tables not followed";
         }
-        if (isLive()
-                && status != Status.PAUSED
-                && awaited().stream().anyMatch(wait -> wait.standing().isPresent())) {
+        if (standsForShards()) {
             return "Awaits shards";
         }
         if (status != Status.RUNNING || progress.isEmpty()) {

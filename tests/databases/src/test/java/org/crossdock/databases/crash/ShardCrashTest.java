@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Sharded;
@@ -32,7 +35,7 @@ class ShardCrashTest extends OnServers {
         "POSTGRES_TO_POSTGRES, pessimistic",
         "POSTGRES_TO_MYSQL, optimistic"
     })
-    void theMergedTableEndsAsTheUnionOfItsShards(Direction direction, String mode) throws IOException {
+    void theMergedTableEndsAsTheUnionOfItsShards(Direction direction, String mode) throws IOException, SQLException {
         Sharded shards = closing(new Sharded(direction, ROWS));
         Trial trial = shards.trial.set("stream.shard-mode", mode).set("copy.chunk-rows", 50);
 
@@ -44,7 +47,19 @@ class ShardCrashTest extends OnServers {
             write(shards, shard - 1);
             shards.on(shard, ALTER);
         });
-        killWhen(shards, 0, 4, () -> trial.status().changes().ddl() >= 2);
+        try (Connection reader = trial.target.connect()) {
+            // Its lock keeps the next ALTER at work until the runner is dead.
+            Database.run(reader, "BEGIN; SELECT * FROM t LIMIT 1");
+            killWhen(
+                    shards,
+                    0,
+                    4,
+                    () -> !trial.target
+                            .rows(
+                                    "SELECT 1 FROM crossdock_meta.entries WHERE name LIKE 'pending/%' AND value LIKE '%steps.0.sql=ALTER%' AND task = '"
+                                            + trial.task().name() + "'")
+                            .isEmpty());
+        }
 
         shards.sync("id, code, amount, extra");
         assertThat(shards.columns()).containsExactly("amount", "code", "extra", "id");

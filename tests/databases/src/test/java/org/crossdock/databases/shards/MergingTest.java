@@ -2,11 +2,14 @@ package org.crossdock.databases.shards;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.crossdock.databases.rig.BothWays;
+import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.FourWays;
+import org.crossdock.databases.rig.Host;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Sharded;
@@ -19,6 +22,7 @@ import org.crossdock.engine.state.Merge;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Credentials;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Whose each row of a merged table is. */
 class MergingTest extends OnServers {
@@ -107,14 +111,16 @@ class MergingTest extends OnServers {
     }
 
     @BothWays
-    void verificationFindsAndRepairMendsEachShardsRows(Direction direction) {
+    void verificationFindsAndRepairMendsEachShardsRows(Direction direction, @TempDir Path folder) {
         Sharded shards = closing(new Sharded(direction, 30));
         Trial trial = shards.trial;
         Running running = trial.start().untilStreaming();
-        trial.target.execute(
-                "DELETE FROM t WHERE id = 200001",
-                "UPDATE t SET amount = -1 WHERE id = 400002",
-                "INSERT INTO t VALUES (7, 'stray', 0, NULL)");
+        String[] damage = {
+            "DELETE FROM t WHERE id = 200001",
+            "UPDATE t SET amount = -1 WHERE id = 400002",
+            "INSERT INTO t VALUES (7, 'stray', 0, NULL)"
+        };
+        trial.target.execute(damage);
 
         Verification found = trial.verify();
         assertThat(List.of(
@@ -123,11 +129,54 @@ class MergingTest extends OnServers {
                         found.counts().different(),
                         found.counts().extra()))
                 .containsExactly(120L, 1L, 1L, 1L);
+        Path script = folder.resolve("repair.sql");
+        trial.verify(Verifier.Scope.ALL, new Verifier.Remedy.Script(script));
+        trial.target.server.runScript(trial.target.name, script);
+        trial.verifyEqual();
+        trial.target.execute(damage);
         assertThat(trial.verify(Verifier.Scope.ALL, Verifier.Remedy.REPAIR).verdict())
                 .isEqualTo(Verification.Verdict.EQUAL);
         running.stop();
         shards.on(2, "TRUNCATE @");
         shards.sync(ALL);
+    }
+
+    @Test
+    void updatesThatLeaveValuesOutKeepTheLedger() {
+        Sharded shards = closing(new Sharded(Direction.POSTGRES_TO_MARIADB, 5));
+        shards.onAll("ALTER TABLE @ ALTER note SET STORAGE EXTERNAL", "UPDATE @ SET note = repeat('x', 3000)");
+        shards.trial.catchUp();
+        shards.onAll("UPDATE @ SET amount = 0", "UPDATE @ SET id = id + 50 WHERE id % 2 = 0");
+        shards.sync(ALL);
+
+        shards.on(2, "UPDATE @ SET id = 100001 WHERE id = 200001");
+        assertCollision(shards, "key (id=100001)", 1, 2);
+    }
+
+    @Test
+    void aFilledColumnKeepsApartTheShardsOfTwoEnginesInATableThatExists() {
+        Trial trial = trial(
+                Direction.MYSQL_TO_POSTGRES,
+                "CREATE TABLE t (id int PRIMARY KEY, name varchar(9))",
+                "INSERT INTO t VALUES (1, 'my')");
+        Database second = closing(new Database(Host.POSTGRES));
+        second.execute("CREATE TABLE t (id int PRIMARY KEY, name varchar(9))", "INSERT INTO t VALUES (1, 'pg')");
+        trial.target.execute(
+                "CREATE TABLE t (origin text, id int, name text, PRIMARY KEY (origin, id))",
+                "INSERT INTO t VALUES ('main', 1, 'old')");
+        trial.set("mode", "full")
+                .set("copy.existing", "truncate")
+                .set("sources[1].id", "second")
+                .set("sources[1].url", second.url())
+                .set("sources[1].password", second.server.password())
+                .set("tables.include[1]", "public.t")
+                .columnRule("t", "origin", "fill", "source")
+                .set("columns[0].table", "*.t");
+
+        trial.catchUp();
+
+        assertThat(trial.target.rows("SELECT * FROM t")).containsExactlyInAnyOrder("main|1|my", "second|1|pg");
+        trial.verifyEqual();
     }
 
     @Test

@@ -9,6 +9,7 @@ import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.FourWays;
+import org.crossdock.databases.rig.FromMySql;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Sharded;
@@ -131,6 +132,24 @@ class ShardChangesTest extends OnServers {
         running.stop();
         shards.on(2, "DELETE FROM @ WHERE amount = 1");
         shards.sync("id, code, amount");
+    }
+
+    @FromMySql
+    void eachShardKeepsItsOwnMomentAndItsLabels(Direction direction) {
+        Sharded shards = closing(new Sharded(direction, 5));
+        shards.onAll(
+                "ALTER TABLE @ DROP PRIMARY KEY, DROP KEY code, ADD kind enum('a', 'b') NOT NULL, ADD raw binary(2) NOT NULL DEFAULT 0xFF00, ADD seen timestamp(6) NOT NULL DEFAULT now(6) ON UPDATE now(6),"
+                        + " MODIFY code varchar(20) CHARSET latin1 NOT NULL, ADD PRIMARY KEY (code, raw, id) PARTITION BY HASH (id) PARTITIONS 2");
+        shards.trial.catchUp();
+
+        shards.onAll(
+                "ALTER TABLE @ ADD made datetime(6) NOT NULL DEFAULT now(6), MODIFY kind enum('a', 'b', 'c') NOT NULL",
+                "UPDATE @ SET kind = 'c' WHERE amount = 1",
+                "DELETE FROM @ WHERE amount = 2");
+
+        shards.sync("id, code, kind");
+        assertThat(shards.trial.target.value("SELECT count(DISTINCT made) FROM t"))
+                .isEqualTo("4");
     }
 
     @Test
