@@ -167,8 +167,10 @@ class ShardChangesTest extends OnServers {
         running.until("the new shape", progress -> shards.columns().equals(List.of("code", "extra?", "id", "total")));
         awaitRows(running, shards, "id = 4 AND total = 9");
         awaitShards(running, shards);
-        running.stop();
-        assertThat(running.run.progress().notes()).anyMatch(note -> note.contains("t_4: column note"));
+        running.until(
+                        "the note on what is left out",
+                        progress -> progress.notes().toString().contains("t_4: column note"))
+                .stop();
 
         shards.on(4, "ALTER TABLE @ DROP note, RENAME COLUMN amount TO total, ADD extra int NOT NULL");
         shards.sync("id, code, total, extra");
