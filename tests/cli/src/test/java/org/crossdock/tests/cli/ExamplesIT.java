@@ -207,6 +207,31 @@ class ExamplesIT extends ShopFixture {
     }
 
     @Test
+    void apeDtsPrechecksAndChecksItsStructureAndItsSnapshot() throws Exception {
+        String precheck = "[precheck]\ndo_struct_init=false\ndo_cdc=true\n[filter]";
+        assertThat(runChanged("ape-dts/snapshot.ini", "[filter]", precheck)
+                        .exits(2)
+                        .err())
+                .contains("no such table");
+        run("ape-dts/struct.ini", 0);
+        runChanged("ape-dts/snapshot.ini", "[filter]", precheck).exits(0);
+        assertThat(TARGET.query(name, "SELECT count(*) FROM invoices")).containsExactly("0");
+        assertThat(runChanged("ape-dts/snapshot.ini", "[filter]", "[checker]\n[filter]")
+                        .exits(0)
+                        .out())
+                .contains("Finished", "Equal");
+        runChanged("ape-dts/struct.ini", "sink_type=struct", "sink_type=check").exits(0);
+        TARGET.execute(name, "DROP INDEX invoices_issued_idx");
+        runChanged("ape-dts/struct.ini", "sink_type=struct", "sink_type=check").exits(3);
+    }
+
+    private Invocation runChanged(String file, String from, String to) throws IOException {
+        task = example(file);
+        editTask(from, to);
+        return crossdock("run", task);
+    }
+
+    @Test
     void apeDtsGoesOnFromASlotThatExists() throws Exception {
         TARGET.execute(name, "CREATE TABLE invoices (id int PRIMARY KEY, issued date NOT NULL, email text)");
         onSource(
