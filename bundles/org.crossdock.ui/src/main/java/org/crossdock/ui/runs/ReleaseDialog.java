@@ -33,11 +33,10 @@ final class ReleaseDialog extends RequestDialog {
                 + "but a column that only they have is dropped from the target, with its values.");
         Grid<Row> grid = new Grid<>(body, "Shards", SWT.BORDER | SWT.MULTI);
         ((GridData) grid.control().getLayoutData()).heightHint = convertHeightInCharsToPixels(10);
-        ((GridData) grid.control().getLayoutData()).widthHint = convertWidthInCharsToPixels(125);
         grid.column("Shard", 20, row -> row.shard().table().toString());
         grid.column("Source", 12, row -> row.shard().sourceId());
         grid.column("Goes to", 18, row -> row.change().target().toString());
-        grid.column("Has yet to make", 40, row -> row.change().cause()).grow(1);
+        grid.column("Has yet to make", 24, row -> row.change().cause()).grow(1);
         grid.whenEmpty("No shard is awaited.");
         Set<ShardWait.Awaited> listed = new HashSet<>();
         grid.setRows(runner.state().awaited().stream()
