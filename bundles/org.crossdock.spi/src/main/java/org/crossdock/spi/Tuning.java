@@ -9,6 +9,6 @@ import java.time.Duration;
  * @param bulk whether rows go through the bulk loader, and not plain INSERTs
  * @param timeout how long the server may stay silent over a statement; zero for no limit
  */
-public record Tuning(int batchBytes, boolean bulk, Duration timeout) {
-    public static final Tuning DEFAULT = new Tuning(4 << 20, true, Duration.ZERO);
+public record Tuning(int batchBytes, boolean bulk, Duration timeout, KeyFilter keys) {
+    public static final Tuning DEFAULT = new Tuning(4 << 20, true, Duration.ZERO, KeyFilter.NONE);
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.crossdock.spi.KeyFilter;
 import org.crossdock.spi.schema.TableName;
 
 /**
@@ -20,7 +21,8 @@ public record Task(
         CopyOptions copy,
         StreamOptions stream,
         RetryOptions retry,
-        boolean allowsUnmatched) {
+        boolean allowsUnmatched,
+        KeyFilter keys) {
     public Task(
             String name,
             Mode mode,
@@ -39,11 +41,12 @@ public record Task(
                 copy,
                 StreamOptions.DEFAULT,
                 RetryOptions.DEFAULT,
-                false);
+                false,
+                KeyFilter.NONE);
     }
 
     public Task withRules(RuleSet other) {
-        return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched);
+        return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched, keys);
     }
 
     /** With the stream's options changed, those of each source too. */
@@ -57,7 +60,8 @@ public record Task(
                 copy,
                 change.apply(stream),
                 retry,
-                allowsUnmatched);
+                allowsUnmatched,
+                keys);
     }
 
     /** The task as it holds for one source. The result cannot be narrowed to another. */
@@ -77,7 +81,8 @@ public record Task(
                         .orElse(copy),
                 source.flatMap(SourceSpec::stream).orElse(stream),
                 retry,
-                allowsUnmatched);
+                allowsUnmatched,
+                keys);
     }
 
     /** With every pattern matching names in either case. */
@@ -91,7 +96,8 @@ public record Task(
                 copy.ignoringCase(),
                 stream,
                 retry,
-                allowsUnmatched);
+                allowsUnmatched,
+                keys);
     }
 
     public boolean ignoresCase() {

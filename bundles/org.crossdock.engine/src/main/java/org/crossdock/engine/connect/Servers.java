@@ -78,7 +78,8 @@ public final class Servers implements AutoCloseable {
         return new Tuning(
                 task.copy().batchKilobytes() << 10,
                 task.copy().bulk(),
-                task.retry().timeout());
+                task.retry().timeout(),
+                task.keys());
     }
 
     public <S extends Server> S open(Endpoint endpoint, BiFunction<Connector, Endpoint, S> opening) {

@@ -42,7 +42,7 @@ public final class CopyPhase {
 
     /** Copies what is missing, and with that builds the indexes. */
     public void copy() {
-        SourceState state = lane.journal().read();
+        SourceState state = withoutEarlierSnapshot(lane.journal().read());
         setIndexesAside(state);
         if (lane.task().copy().content() == CopyOptions.Content.SCHEMA) {
             complete(Map.of());
@@ -64,6 +64,23 @@ public final class CopyPhase {
 
     public void index() {
         new Copier(lane, lane.journal().read(), readers).index();
+    }
+
+    /** Commands cannot bring the rows of an earlier snapshot up to a later one, and a copy that was cut short may have left any. */
+    private SourceState withoutEarlierSnapshot(SourceState state) {
+        if (!lane.target().replays()
+                || !lane.task().mode().copies()
+                || lane.plan().state().phase() != Phase.COPY) {
+            return state;
+        }
+        return lane.journal()
+                .markStale(
+                        state,
+                        IntStream.range(0, state.tables().size())
+                                .filter(i -> state.tables().get(i).owner() == TableState.Owner.OURS
+                                        || state.checkpoint().isPresent())
+                                .boxed()
+                                .toList());
     }
 
     private void setIndexesAside(SourceState state) {

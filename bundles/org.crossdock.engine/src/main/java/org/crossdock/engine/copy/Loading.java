@@ -44,6 +44,7 @@ record Loading(TablePlan table, CopyOptions options, TableDesigner designer) {
         return table.mapping().adopted()
                 && table.mapping().claim().stream().allMatch(Claim::takesUnclaimed)
                 && options.existing() == CopyOptions.Existing.UPSERT
-                && !table.whole().key().isEmpty();
+                && !table.whole().key().isEmpty()
+                && !designer.loadOverwrites();
     }
 }

@@ -16,6 +16,7 @@ import org.crossdock.engine.Run;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verifier;
 import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.follow.Doubts;
 import org.crossdock.engine.follow.Following;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Plan;
@@ -112,7 +113,9 @@ final class Approach {
         catchUp();
         stopWrites(store);
         board.begin(Action.DRAIN);
-        finalPositions = drain();
+        do {
+            finalPositions = drain();
+        } while (hasDoubts());
         board.detail(finalPositions.values().stream().map(Position::text).collect(joining(", ")));
         recheck(verification);
         board.begin(Action.ADVANCE);
@@ -334,6 +337,14 @@ final class Approach {
                                 .filter(omission -> !plan.objects().deferred().containsKey(omission)))
                         .toList(),
                 notes));
+    }
+
+    private boolean hasDoubts() {
+        boolean any = legs.stream().anyMatch(leg -> new Doubts(leg.lane()).resend() > 0);
+        if (any) {
+            pause(PAUSE);
+        }
+        return any;
     }
 
     private void narrow() {

@@ -13,6 +13,7 @@ import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.WayBack;
+import org.crossdock.spi.KeyFilter;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.target.Target;
@@ -77,7 +78,8 @@ final class Reverse {
                         usual.tables()),
                 forward.stream().forCutover(true),
                 forward.retry(),
-                false);
+                false,
+                KeyFilter.NONE);
     }
 
     /** Each namespace goes where its first table came from, after a route of its own for each table that does not. */
@@ -111,6 +113,13 @@ final class Reverse {
     /** What forbids it. It writes nothing. */
     List<Problem> check(Servers servers) {
         List<Problem> problems = uninvertible();
+        if (servers.target(forward).replays()) {
+            problems.add(new Problem(
+                    Problem.Code.BAD_TASK,
+                    "Task " + forward.name(),
+                    "A " + forward.target().address().scheme() + " target has no reverse stream.",
+                    "Cut over without it."));
+        }
         if (!problems.isEmpty()) {
             return problems;
         }

@@ -22,6 +22,7 @@ import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.state.Update;
 import org.crossdock.engine.stream.Onlooker;
 import org.crossdock.engine.stream.StreamPhase;
+import org.crossdock.engine.track.Halt;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
@@ -29,17 +30,20 @@ import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Reshape;
 import org.crossdock.spi.source.SchemaChange;
 import org.crossdock.spi.target.SchemaWriter;
+import org.crossdock.spi.target.Target;
 
 /**
  * Streams a source in stretches, each with a fixed set of tables and shapes. Between two stretches the target's schema is
  * changed, and tables leave the stream or join it.
  */
 public final class Following {
-    private final Optional<Position> goal;
+
     private final Set<TableName> addedEarlier;
     private final Holds holds;
     private final Onlooker onlooker;
     private Lane lane;
+    private Optional<Position> goal;
+    private int doubted = Integer.MAX_VALUE;
     private Optional<LateCopy> late = Optional.empty();
     private List<Problem> obstacles = List.of();
 
@@ -53,11 +57,17 @@ public final class Following {
 
     public void run() {
         refresh();
+        Halt ended = new Halt();
+        if (lane.target().replays()) {
+            Doubts doubts = new Doubts(lane);
+            lane.halt().start("doubts", () -> doubts.watch(ended));
+        }
         try {
             for (boolean caughtUp = false; !caughtUp && !lane.halt().isRequested(); ) {
                 caughtUp = stretch();
             }
         } finally {
+            ended.request();
             cancelLateCopy();
         }
         if (lane.halt().failure().isEmpty()) {
@@ -98,13 +108,27 @@ public final class Following {
             reshape(junction.reshape().get());
         } else if (junction.isAtStop()) {
             arrival.ifPresent(this::admit);
-            return arrival.isEmpty();
+            return arrival.isEmpty() && !awaitsResentRows();
         } else if (junction.isAtCeiling()) {
             holds.arrive(ceiling.orElseThrow());
         } else if (junction.wantsJoin()) {
             join(late.orElseThrow());
         }
         return false;
+    }
+
+    /** Moves the goal on while that mends rows in doubt. A busy source may never leave none. */
+    private boolean awaitsResentRows() {
+        int before = doubted;
+        doubted = new Doubts(lane).resend();
+        if (doubted == 0
+                || doubted >= before
+                        && doubted < Target.MOST_DOUBTS
+                        && lane.log().order().compare(lane.log().end(), goal.orElseThrow()) > 0) {
+            return false;
+        }
+        goal = Optional.of(lane.log().end());
+        return true;
     }
 
     /** Returns the keys of the requests that stay. */

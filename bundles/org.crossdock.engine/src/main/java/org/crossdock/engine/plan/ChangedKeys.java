@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.crossdock.spi.data.Command;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.source.Change;
 
@@ -52,6 +53,8 @@ public final class ChangedKeys {
             rows.accept(Rows.overlay(update.before(), update.after()));
         } else if (change instanceof Change.Delete delete) {
             rows.accept(delete.before());
+        } else if (change instanceof Change.Replay replay && replay.command().effect() != Command.Effect.REPLACES_ALL) {
+            replay.command().rows().forEach(rows);
         } else {
             unnamed.accept(table);
         }

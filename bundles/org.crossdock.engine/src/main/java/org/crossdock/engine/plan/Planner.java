@@ -142,6 +142,7 @@ public final class Planner {
                 .map(names::contains)
                 .orElseGet(() -> names.stream().anyMatch(pattern::matches)));
         int known = problems.size();
+        problems.addAll(ReplayChecks.check(ruled, target, selected, stored));
         stored.ifPresent(state -> checkResumable(state, source));
         if (selected.isEmpty() && stored.isEmpty()) {
             problems.add(new Problem(

@@ -108,7 +108,11 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
                         .map(rule -> " " + rule)
                         .collect(joining())
                 + CopyChecks.where(task, table.name()).map(" where "::concat).orElse("")
-                + scan.flatMap(CopyOptions.ScanRule::column).map(" by "::concat).orElse("");
+                + scan.flatMap(CopyOptions.ScanRule::column).map(" by "::concat).orElse("")
+                + Optional.of(List.of(task.keys().include(), task.keys().exclude()))
+                        .filter(lists -> !lists.stream().allMatch(List::isEmpty))
+                        .map(lists -> " keys " + lists)
+                        .orElse("");
     }
 
     /** Whether the target gets all of a table's rows and changes, with their values as they are. */

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.plan.ReplayChecks;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.state.Entries;
@@ -29,7 +30,7 @@ import org.crossdock.task.Task;
 record Steering(Task task, Servers servers) {
 
     void copyAgain(TableName table) {
-        Target target = servers.target(task);
+        Target target = takingTables();
         StateStore store = task.mode().streams() ? target.state(task.name()) : Servers.lock(target, task);
         List<SourceState> sources = Entries.readAll(store.read()).stream()
                 .filter(state -> state.phase() != Phase.SCHEMA
@@ -54,7 +55,7 @@ record Steering(Task task, Servers servers) {
     }
 
     void addTable(TableName table) {
-        Target target = servers.target(task);
+        Target target = takingTables();
         StateStore store = target.state(task.name());
         List<SourceState> sources = Entries.readAll(store.read());
         if (sources.isEmpty() || !task.mode().streams()) {
@@ -135,6 +136,14 @@ record Steering(Task task, Servers servers) {
         }
         new Edits(task, target, new Journal(store, store.lease(), new Entries(change.sourceId())))
                 .decide(PendingChange.read(change.sourceId(), stored).orElseThrow(), decision);
+    }
+
+    private Target takingTables() {
+        Target target = servers.target(task);
+        if (target.replays()) {
+            throw ReplayChecks.changeOfTables(task).exception();
+        }
+        return target;
     }
 
     private static CrossdockException refusal(TableName table, String cause, String remedy) {

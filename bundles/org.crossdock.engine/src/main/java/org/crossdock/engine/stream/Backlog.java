@@ -78,6 +78,8 @@ final class Backlog implements ChangeSink {
             heldBytes += update.before().length + update.after().length;
         } else if (change instanceof Change.Delete delete) {
             heldBytes += delete.before().length;
+        } else if (change instanceof Change.Replay replay) {
+            heldBytes += replay.command().bytes();
         }
         if (heldBytes + (long) held.size() * Fold.ROW_OVERHEAD >= Math.min(LARGEST_HELD, limit / 4)) {
             spill();

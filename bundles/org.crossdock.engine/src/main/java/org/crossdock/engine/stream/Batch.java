@@ -24,6 +24,7 @@ import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.state.Slice;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.data.Command;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.target.Claim;
 import org.crossdock.spi.target.RowWriter;
@@ -36,7 +37,7 @@ public final class Batch {
 
     private final Shared shared;
 
-    /** The changes that cascade, each after all that it depends on. The tables' own writes follow. */
+    /** Commands, and the changes that cascade, each after all that it depends on. The tables' own writes follow. */
     private final List<Step> ordered = new ArrayList<>();
 
     private final Map<Integer, TableBatch> tables = new TreeMap<>();
@@ -109,7 +110,9 @@ public final class Batch {
     }
 
     void addUnfiltered(int number, Change change) {
-        if (change instanceof Change.Truncate) {
+
+        if (change instanceof Change.Truncate
+                || change instanceof Change.Replay replay && replay.command().effect() == Command.Effect.REPLACES_ALL) {
             shared.plan().state().tables().get(number).requireOurs();
         }
         TableBatch table = tables.computeIfAbsent(number, shared::begin);
@@ -117,7 +120,9 @@ public final class Batch {
         shared.spellings().note(number, change);
         Optional<Write> cascade = table.add(change, shared.cascades().reachesChildren(number, change));
         bytes += table.bytes() - before;
-        if (cascade.isPresent()) {
+        if (change instanceof Change.Replay) {
+            ordered.add(new Step(number, cascade.orElseThrow()));
+        } else if (cascade.isPresent()) {
             cascade(number, change, cascade.get());
         } else {
             shared.families().note(number, change);

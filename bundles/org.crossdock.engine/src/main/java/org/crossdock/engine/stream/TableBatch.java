@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.data.Command;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.data.ValueText;
@@ -31,7 +32,7 @@ final class TableBatch {
         this.fold = fold;
     }
 
-    /** Folds a change. If foreign keys must act on it, it is instead returned as a write that follows all before it. */
+    /** Folds a change. If it is a command, or foreign keys must act on it, it is instead returned as a write that follows all before it. */
     Optional<Write> add(Change change, boolean cascades) {
         if (change instanceof Change.Insert insert) {
             inserts++;
@@ -53,6 +54,13 @@ final class TableBatch {
                 return Optional.of(alone(new Write.DeleteCascading(key), key));
             }
             fold.delete(before(delete.before()));
+        } else if (change instanceof Change.Replay replay) {
+            Command command = replay.command();
+            updates += command.effect() == Command.Effect.WRITES ? 1 : 0;
+            deletes += command.effect() == Command.Effect.DELETES ? 1 : 0;
+            truncations += command.effect() == Command.Effect.REPLACES_ALL ? 1 : 0;
+            earlierBytes += command.bytes();
+            return Optional.of(new Write.Replay(command));
         } else {
             countTruncation();
             follow(new Write.DeleteAll());

@@ -124,7 +124,7 @@ public final class Recheck {
 
     private Snapshot snapshot(Side side, List<Pair> pairs) {
         return (side == Side.SOURCE ? ends.source() : ends.mirror())
-                .snapshot(pairs.stream().map(pair -> pair.scan(side).table()).toList(), 1);
+                .glance(pairs.stream().map(pair -> pair.scan(side).table()).toList());
     }
 
     /** Of the rows with these keys, by their identities. */

@@ -131,6 +131,9 @@ final class Round {
                 Repair repair = new Repair(pair, ends.stopped())) {
             pile.drain(mismatch -> {
                 ends.stopped().check();
+                if (ends.target().hasExpired(mismatch.row())) {
+                    return;
+                }
                 tally.add(mismatch);
                 if (mending != Mending.NONE) {
                     repair.add(mismatch);

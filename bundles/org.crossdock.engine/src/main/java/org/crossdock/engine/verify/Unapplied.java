@@ -110,7 +110,9 @@ final class Unapplied implements ChangeSink {
                 table,
                 change,
                 row -> add(table, row),
-                other -> doubt(other, change instanceof Change.Truncate ? "a TRUNCATE" : CASCADE));
+                other -> doubt(
+                        other,
+                        change instanceof Change.Truncate || change instanceof Change.Replay ? "a TRUNCATE" : CASCADE));
     }
 
     private void add(int table, byte[] row) {

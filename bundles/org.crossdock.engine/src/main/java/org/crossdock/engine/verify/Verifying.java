@@ -130,7 +130,7 @@ public final class Verifying implements Verifier {
 
     private Source reading(ServerSpec server) {
         Source source = servers.source(task, server);
-        source.tune(new Tuning(BATCH_BYTES, true, task.retry().timeout()));
+        source.tune(new Tuning(BATCH_BYTES, true, task.retry().timeout(), task.keys()));
         return source;
     }
 

@@ -1,5 +1,7 @@
 package org.crossdock.spi.source;
 
+import org.crossdock.spi.data.Command;
+
 /** A change to one table. Rows are as {@code Rows} describes, and may leave values out. */
 public sealed interface Change {
     record Insert(byte[] row) implements Change {}
@@ -15,4 +17,7 @@ public sealed interface Change {
     record Delete(byte[] before, boolean cascades) implements Change {}
 
     record Truncate() implements Change {}
+
+    /** Comes in a log that is replayed in order, and then no other kind does. */
+    record Replay(Command command) implements Change {}
 }

@@ -63,6 +63,11 @@ public interface ChangeLog {
 
     ChangeFeed open(Subscription subscription, Position after);
 
+    /** Reads these rows as they are now, or the first of them, for a feed to hand over when it comes to this moment. Any thread may call it. */
+    default void resend(Map<TableName, List<byte[]>> keys) {
+        throw new UnsupportedOperationException("Only a log of commands leaves rows in doubt");
+    }
+
     /** How much log the source keeps on account of that subscription; empty if it keeps none for one. */
     default OptionalLong retainedBytes(String name) {
         return OptionalLong.empty();

@@ -30,6 +30,11 @@ public interface Source extends Server {
         return true;
     }
 
+    /** One reader, mostly to look keys up, for a caller that needs no consistent view and may ask often. */
+    default Snapshot glance(List<Table> tables) {
+        return snapshot(tables, 1);
+    }
+
     /** One reader that sees whatever is committed when each read begins, and holds nothing between reads. It lasts as long as the source. */
     SnapshotReader openLiveReader();
 

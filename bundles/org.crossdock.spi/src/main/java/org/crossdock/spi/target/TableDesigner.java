@@ -60,4 +60,9 @@ public interface TableDesigner {
     default boolean dropsRows(Table table) {
         return false;
     }
+
+    /** Whether a load puts its rows in place of any with the same keys. */
+    default boolean loadOverwrites() {
+        return false;
+    }
 }

@@ -2,6 +2,7 @@ package org.crossdock.spi.target;
 
 import java.util.List;
 import java.util.Optional;
+import org.crossdock.spi.data.Command;
 import org.crossdock.spi.schema.ForeignKey;
 
 /** A set of changes to one table. A key is a row of the source table's key columns. */
@@ -37,4 +38,7 @@ public sealed interface Write {
     record RequireParents(ForeignKey key, Optional<List<byte[]>> among) implements Write {}
 
     record DeleteAll() implements Write {}
+
+    /** Replays a command, after all that were given before it for any table. */
+    record Replay(Command command) implements Write {}
 }

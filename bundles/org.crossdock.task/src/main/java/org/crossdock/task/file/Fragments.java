@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.crossdock.spi.KeyFilter;
 import org.crossdock.spi.Tls;
 import org.crossdock.spi.source.Start;
 import org.crossdock.task.ColumnRule;
@@ -33,9 +34,17 @@ public final class Fragments {
                 .with("sources", list(task.sources(), source -> tuned(source, task)))
                 .with("target", server(task.target()));
         return RuleFragments.rules(start, task.rules())
+                .with("keys", unless(keys(task.keys()), Keys.NONE))
                 .with("copy", unless(copy(task.copy(), CopyOptions.DEFAULT), Keys.NONE))
                 .with("stream", unless(stream(task.stream(), StreamOptions.DEFAULT), Keys.NONE))
                 .with("retry", unless(retry(task.retry()), Keys.NONE));
+    }
+
+    private static Keys keys(KeyFilter keys) {
+        return Keys.NONE
+                .with("include", list(keys.include(), Fragment::of))
+                .with("exclude", list(keys.exclude(), Fragment::of))
+                .with("ignore-commands", list(keys.ignoredCommands(), Fragment::of));
     }
 
     private static Keys tuned(SourceSpec source, Task task) {

@@ -118,6 +118,17 @@ public final class TaskKeys {
                     "Refuses a table with no key that has more rows than this, by the server's estimate."),
             optional("tables", new Items(SCAN), "How some tables are read. The first rule that matches decides."));
 
+    private static final Section KEYS = section(
+            optional(
+                    "include",
+                    new Items(Text.PLAIN),
+                    "Patterns as for SCAN, such as user:*. Only the keys that match one are moved."),
+            optional("exclude", new Items(Text.PLAIN), "Patterns of the keys to leave out, whatever include says."),
+            optional(
+                    "ignore-commands",
+                    new Items(Text.PLAIN),
+                    "Commands that the stream leaves out, such as flushall."));
+
     private static final Section RETRY = section(
             optional(
                     "attempts",
@@ -248,6 +259,7 @@ public final class TaskKeys {
                     required("target", new Section(SERVER), "The server to write to, with its url.")),
             RuleKeys.ALL,
             List.of(
+                    optional("keys", KEYS, "Which keys and commands of Redis are moved."),
                     optional("copy", COPY, "How tables are copied."),
                     optional("stream", STREAM, "How changes are streamed."),
                     optional("retry", RETRY, "How an outage is waited out."))));

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.crossdock.spi.KeyFilter;
 import org.crossdock.spi.Secret;
 import org.crossdock.spi.Tls;
 import org.crossdock.spi.source.Start;
@@ -50,7 +51,11 @@ final class TaskReader {
                         whole(KeyPath.of("retry.attempts")),
                         Duration.ofSeconds(whole(KeyPath.of("retry.longest-delay"))),
                         Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0))),
-                flag(KeyPath.of("allow-unmatched")));
+                flag(KeyPath.of("allow-unmatched")),
+                new KeyFilter(
+                        list(KeyPath.of("keys.include"), this::value),
+                        list(KeyPath.of("keys.exclude"), this::value),
+                        list(KeyPath.of("keys.ignore-commands"), this::value)));
     }
 
     private SourceSpec source(KeyPath source) {
