@@ -15,6 +15,7 @@
     <module>releng/platform</module>
     <module>releng/wrap-batik</module>
     <module>releng/wrap-re2j</module>
+    <module>releng/wrap-redis</module>
     <module>releng/wrap-sshd</module>
     <module>bundles/org.crossdock.spi</module>
     <module>bundles/org.crossdock.task</module>
@@ -25,6 +26,7 @@
     <module>bundles/org.crossdock.connector.mysql</module>
     <module>bundles/org.crossdock.connector.postgres</module>
     <module>bundles/org.crossdock.connector.mongo</module>
+    <module>bundles/org.crossdock.connector.redis</module>
     <module>bundles/org.crossdock.cli</module>
     <module>bundles/org.crossdock.ui</module>
     <module>features/org.crossdock.platform.feature</module>

@@ -10,6 +10,8 @@
   <plugin id="org.crossdock.connector.mysql" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.postgres" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.connector.mongo" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.connector.redis" version="0.0.0" unpack="false"/>
+  <plugin id="org.crossdock.wrap.redis" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.cli" version="0.0.0" unpack="false"/>
   <plugin id="org.crossdock.task.formats" version="0.0.0" unpack="false"/>
   <plugin id="com.mysql.cj" version="0.0.0" unpack="false"/>

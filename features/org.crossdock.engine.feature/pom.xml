@@ -27,6 +27,11 @@
     </dependency>
     <dependency>
       <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.connector.redis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
       <artifactId>org.crossdock.connector.mongo</artifactId>
       <version>${project.version}</version>
     </dependency>

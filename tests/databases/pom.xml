@@ -36,6 +36,12 @@
     </dependency>
     <dependency>
       <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.connector.redis</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
       <artifactId>org.crossdock.connector.mongo</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -51,4 +51,16 @@ public final class Product {
                 """.formatted(
                         name, mode, source.url(), target.url(), source.name(), target.name()));
     }
+
+    /** Writes a task that moves every database of one Redis to another. */
+    public static Path writeTask(Path folder, RedisServer source, RedisServer target) throws IOException {
+        return Files.writeString(folder.resolve("cache.yaml"), """
+        version: 1
+        name: cache
+        sources: [{id: main, url: "%s", password: "%s"}]
+        target: {url: "%s", password: "%s"}
+        tables: {include: ["*.*"]}
+        """.formatted(
+                        source.url(), source.password(), target.url(), target.password()));
+    }
 }

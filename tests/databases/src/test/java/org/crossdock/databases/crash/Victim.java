@@ -22,13 +22,13 @@ import org.crossdock.task.Credentials;
 import org.crossdock.task.file.TaskFile;
 
 /** Runs a task in a JVM of its own, and prints how far it is until it is killed. */
-final class Victim implements AutoCloseable {
-    record Report(Phase phase, long rows, long changes) {}
+public final class Victim implements AutoCloseable {
+    public record Report(Phase phase, long rows, long changes) {}
 
     private final Process process;
     private final BufferedReader reports;
 
-    Victim(Driven trial, Path folder, long rowsPerSecond) throws IOException {
+    public Victim(Driven trial, Path folder, long rowsPerSecond) throws IOException {
         Path task = Files.writeString(folder.resolve("task.yaml"), trial.text());
         process = Jvm.start(Victim.class, task, rowsPerSecond);
         reports = process.inputReader();
@@ -49,7 +49,7 @@ final class Victim implements AutoCloseable {
         System.exit(1);
     }
 
-    Report await(Predicate<Report> condition) throws IOException {
+    public Report await(Predicate<Report> condition) throws IOException {
         long deadline = System.nanoTime() + Await.PATIENCE.toNanos();
         while (true) {
             String line = reports.readLine();

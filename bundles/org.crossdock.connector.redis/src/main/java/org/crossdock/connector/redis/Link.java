@@ -1,0 +1,190 @@
+package org.crossdock.connector.redis;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.crossdock.spi.Address;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.Tuning;
+import org.crossdock.spi.assess.Release;
+
+/** Logs in to one server, and closes all that was opened for it. */
+final class Link {
+    private static final int OLDEST_VERSION = 7;
+    private static final Duration LOGIN = Duration.ofSeconds(20);
+
+    final Wire control;
+    final Release release;
+    private final ServerIdentity identity;
+    private final Endpoint endpoint;
+    private final Set<AutoCloseable> opened = ConcurrentHashMap.newKeySet();
+    private volatile Tuning tuning = Tuning.DEFAULT;
+    private volatile boolean closed;
+
+    Link(Endpoint endpoint) {
+        this.endpoint = endpoint;
+        if (!endpoint.address().database().matches("0?")) {
+            throw problem(
+                            Problem.Code.BAD_TASK,
+                            "The URL names a database, and one connection serves them all.",
+                            "Leave it out. Choose databases in tables.include, as in \"3.*\", and map them in routes.")
+                    .exception();
+        }
+        try {
+            control = open();
+            Map<String, String> server = info("server");
+            String[] version = server.getOrDefault("redis_version", "0.0").split("\\.", -1);
+            release = new Release("Redis", Integer.parseInt(version[0]), Integer.parseInt(version[1]));
+            // A server's history of writes changes its id even when a first replica comes, so each position names its
+            // own.
+            identity = new ServerIdentity(RedisConnector.ENGINE, server.getOrDefault("run_id", ""));
+            requireSupported(server.getOrDefault("redis_mode", "standalone"));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void requireSupported(String mode) {
+        if (!mode.equals("standalone")) {
+            throw problem(
+                            Problem.Code.SERVER_SETTING,
+                            "It is a " + (mode.equals("cluster") ? "node of a Redis Cluster" : "Redis Sentinel")
+                                    + ", which Crossdock does not support.",
+                            "Name a standalone server, or the primary that the sentinels watch.")
+                    .exception();
+        }
+        if (release.major() < OLDEST_VERSION) {
+            throw problem(
+                            Problem.Code.SERVER_SETTING,
+                            "This is " + release + ".",
+                            "Crossdock needs version " + OLDEST_VERSION + " or later.")
+                    .exception();
+        }
+    }
+
+    Wire open() {
+        Address address = endpoint.address();
+        Socket socket = keep(new Socket());
+        Wire wire;
+        try {
+            socket.connect(
+                    new InetSocketAddress(address.host(), address.port().orElse(RedisConnector.USUAL_PORT)),
+                    (int) LOGIN.toMillis());
+            socket.setTcpNoDelay(true);
+            socket.setKeepAlive(true);
+            socket.setSoTimeout((int) LOGIN.toMillis());
+            wire = new Wire(this, keep(new Encryption(endpoint).around(socket)));
+        } catch (IOException e) {
+            release(socket);
+            throw lost(e);
+        }
+        String password = endpoint.password().reveal();
+        if (!address.user().isEmpty() || !password.isEmpty()) {
+            // Not the server's words, which may repeat the password.
+            if (wire.ask("AUTH", address.user().isEmpty() ? "default" : address.user(), password)
+                    .isError()) {
+                throw login("It refused the login.").exception();
+            }
+        }
+        wire.limitSilence(tuning.timeout());
+        return wire;
+    }
+
+    void tune(Tuning given) {
+        tuning = given;
+        control.limitSilence(given.timeout());
+    }
+
+    Tuning tuning() {
+        return tuning;
+    }
+
+    ServerIdentity identity() {
+        return identity;
+    }
+
+    Map<String, String> info(String section) {
+        return control.call("INFO", section).fields();
+    }
+
+    static long number(Map<String, String> fields, String name) {
+        return Long.parseLong(fields.getOrDefault(name, "0"));
+    }
+
+    boolean isPrimary() {
+        return "master".equals(info("replication").get("role"));
+    }
+
+    Reply checked(Reply reply) {
+        if (reply.isError()) {
+            throw refusal(reply).exception();
+        }
+        return reply;
+    }
+
+    Problem refusal(Reply error) {
+        String cause = "It answered: "
+                + error.text().strip().replaceAll("\\p{Cntrl}", "?").replaceFirst("\\.?$", ".");
+        return switch (error.text().split(" ", 2)[0]) {
+            case "NOAUTH", "DENIED" -> login(cause);
+            case "NOPERM" ->
+                problem(Problem.Code.PRIVILEGE, cause, "Allow the user that with ACL SETUSER, or name another user.");
+            case "LOADING", "BUSY", "NOMASTERLINK", "MASTERDOWN" ->
+                problem(Problem.Code.BUSY, cause, "Try again when it is ready.");
+            case "OOM" -> problem(Problem.Code.SERVER_SETTING, cause, "Raise its maxmemory.");
+            default ->
+                problem(
+                        Problem.Code.SERVER,
+                        cause,
+                        "Make sure that the command is not disabled, and that the target is no older than the source and has its modules.");
+        };
+    }
+
+    private Problem login(String cause) {
+        return problem(Problem.Code.LOGIN, cause, "Check the password, and the user in the URL.");
+    }
+
+    CrossdockException lost(IOException cause) {
+        return problem(
+                        Problem.Code.CONNECTION,
+                        "The connection failed: " + cause.getMessage() + ".",
+                        "Check that the server runs and can be reached, and that tls is set as it expects.")
+                .exception(cause);
+    }
+
+    Problem problem(Problem.Code code, String cause, String remedy) {
+        return new Problem(code, endpoint.address().toString(), cause, remedy);
+    }
+
+    /** Has it closed with the server. */
+    <T extends AutoCloseable> T keep(T resource) {
+        opened.add(resource);
+        if (closed) {
+            release(resource);
+        }
+        return resource;
+    }
+
+    void release(AutoCloseable resource) {
+        try {
+            if (opened.remove(resource)) {
+                resource.close();
+            }
+        } catch (Exception e) {
+            // Nothing more is wanted of it.
+        }
+    }
+
+    void close() {
+        closed = true;
+        opened.forEach(this::release);
+    }
+}

@@ -1,0 +1,54 @@
+package org.crossdock.connector.redis;
+
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.StateStore;
+
+/** Where a task keeps its state in the target. */
+record Meta(String task) {
+    /** In database 0, for all tasks. */
+    static final String HASH = Keyspace.META;
+
+    String field(String entry) {
+        return task + "\n" + entry;
+    }
+
+    /** The field that holds the format's version and the runner's epoch. */
+    String leaseField() {
+        return task;
+    }
+
+    static String stamp(Lease lease) {
+        return StateStore.VERSION + " " + lease.epoch();
+    }
+
+    /** A key that is touched whenever the lease changes, and that a writer therefore watches. */
+    String alarm() {
+        return Keyspace.META + ":alarm:" + task;
+    }
+
+    /** A channel, on which the runner alone listens. */
+    String lock() {
+        return Keyspace.META + ":lock:" + task;
+    }
+
+    /** Another, for those who wait for the lock. */
+    String queue() {
+        return Keyspace.META + ":queue:" + task;
+    }
+
+    /** In each database, the set of its keys that are in doubt. */
+    String doubts() {
+        return Keyspace.META + ":doubts:" + task;
+    }
+
+    CrossdockException leaseLost() {
+        return new Problem(
+                        Problem.Code.LEASE_LOST,
+                        "Task " + task,
+                        "Another runner has taken the task over, or its state was removed.",
+                        "Nothing more was committed here. Use status to see where it stands.")
+                .exception();
+    }
+}

@@ -1,0 +1,56 @@
+package org.crossdock.databases.redis;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.crossdock.databases.crash.Victim;
+import org.crossdock.databases.rig.OnServers;
+import org.crossdock.engine.progress.Phase;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RedisCrashTest extends OnServers {
+    private static final int KEYS = 20_000;
+
+    @ParameterizedTest
+    @CsvSource({"7.4, 1", "8, 2"})
+    void killedAtRandomUnderWritesItEndsEqual(String version, long seed, @TempDir Path folder) throws IOException {
+        RedisTrial trial = closing(new RedisTrial(version, version)).set("copy.batch-kb", 16);
+        Random random = new Random(seed);
+        trial.source.run(0, "DEBUG POPULATE " + KEYS);
+        EveryType.fill(trial.source, 1);
+        try (RandomWrites writes = new RandomWrites(trial.source, seed)) {
+            long rows = 1000 + random.nextInt(KEYS / 2);
+            try (Victim victim = new Victim(trial, folder, KEYS / 2)) {
+                victim.await(report -> report.rows() > rows && (Long) trial.target.run(0, "DBSIZE") > 100);
+            }
+            assertThat(trial.status().phase()).isEqualTo(Phase.COPY);
+            // The first copy has left some of these in the target.
+            trial.source.run(
+                    0,
+                    "DEL "
+                            + IntStream.range(0, KEYS / 4)
+                                    .mapToObj(i -> "key:" + i)
+                                    .collect(joining(" ")));
+            for (int kill = 0; kill < 4; kill++) {
+                try (Victim victim = new Victim(trial, folder, 0)) {
+                    long changes = victim.await(report -> report.phase() == Phase.STREAM)
+                                    .changes()
+                            + 1
+                            + random.nextInt(6000);
+                    victim.await(report -> report.changes() > changes);
+                }
+            }
+        }
+        trial.sync();
+        assertThat(trial.source.info("sync_full")).as("snapshots").isEqualTo("2");
+        assertThat(trial.target.run(0, "KEYS crossdock_meta:*")).isEqualTo(List.of());
+        assertThat(trial.verifyEqual().counts().rows()).isGreaterThan(KEYS / 2);
+    }
+}
