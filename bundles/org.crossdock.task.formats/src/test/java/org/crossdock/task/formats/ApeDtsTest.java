@@ -112,13 +112,24 @@ class ApeDtsTest extends Samples {
     }
 
     @Test
-    void translatesRedisToItsUrls() {
+    void translatesRedis() {
         String text = example("ape-dts/snapshot.ini", "do_dbs=public", "do_dbs=0")
                 .replace("=pg", "=redis")
                 .replace("postgres://app", "redis://")
                 .replace("/billing", "");
         assertThat(flat(translate(text))).contains("url: redis://pg1:5432 password:");
-        assertRefused(translate(text.replace("sink_type=write", "method=rewrite")), "sinker.method", "no key yet");
+        String streaming = text.replace("extract_type=snapshot", "extract_type=snapshot_and_cdc")
+                .replace("do_dbs=0", "do_dbs=0\nignore_cmds=flushall,flushdb");
+        Task task = translate(streaming.replace("sink_type=write", "method=rewrite"))
+                .task();
+        assertThat(task.keys().ignoredCommands()).containsExactly("flushall", "flushdb");
+        assertThat(task.rules().events()).isEmpty();
+        assertRefused(
+                translate(text.replace("sink_type=write", "is_cluster=true")), "sinker.is_cluster", "Redis Cluster");
+        assertRefused(
+                translate(streaming.replace("[extractor]", "[extractor]\nrepl_id=abc")),
+                "extractor.repl_id",
+                "begins now");
     }
 
     @ParameterizedTest

@@ -18,7 +18,7 @@ import org.crossdock.task.formats.write.TableChoice;
 import org.crossdock.task.formats.write.Tables;
 
 /** Translates the filter and the router. */
-record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind) {
+record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind, boolean redis) {
     private static final List<EventKind> ROW_EVENTS = List.of(EventKind.INSERT, EventKind.UPDATE, EventKind.DELETE);
     private static final List<EventKind> TABLE_EVENTS = List.of(
             EventKind.TRUNCATE_TABLE,
@@ -46,7 +46,11 @@ record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind) {
         ApeDtsNames.namespaceRoutes(router.key("db_map"))
                 .forEach(route -> task.add("routes", route, router.key("db_map")));
         router.noEffect("It is for a Kafka sinker.", "topic_map");
-        filter.key("ignore_cmds").lacks("Crossdock has no key yet for leaving out commands of Redis.");
+        Setting commands = filter.key("ignore_cmds");
+        if (redis && kind.mode().streams() && commands.isGiven()) {
+            task.set("keys.ignore-commands", Events.texts(ApeDtsNames.words(commands)), commands);
+        }
+        commands.noEffect("It is for the stream of Redis.");
         columns();
         structures(filter.key("do_structures"));
         if (kind.mode().copies() && !kind.isSchemaOnly()) {
@@ -55,7 +59,9 @@ record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind) {
             Stream.of(filter.key("where_conditions"), partitionColumns)
                     .forEach(key -> key.noEffect("The task copies no rows."));
         }
-        if (kind.mode().streams()) {
+        if (redis) {
+            filter.noEffect("Redis has commands, which ignore_cmds filters.", "do_events", "do_ddls", "do_dcls");
+        } else if (kind.mode().streams()) {
             rowEvents(filter.key("do_events"));
             schemaEvents(filter.key("do_ddls"));
             filter.key("do_dcls").lacks("Crossdock carries no users or privileges over.");

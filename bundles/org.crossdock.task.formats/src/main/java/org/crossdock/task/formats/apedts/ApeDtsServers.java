@@ -15,6 +15,10 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
         return side.key("db_type").require().choice("mysql", "pg", "mongo", "redis");
     }
 
+    boolean areRedis() {
+        return engine(sinker).equals("redis");
+    }
+
     boolean areRelational() {
         return engine(sinker).matches("mysql|pg");
     }
@@ -54,6 +58,7 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
                 "binlog_timeout_secs");
         tables.exclude(ApeDtsNames.tables(extractor.key("ddl_meta_tb")));
         heartbeat(tables);
+        redis();
         withoutConnector();
         return addresses;
     }
@@ -124,7 +129,21 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
         extractor.noEffect("No heartbeat is written.", "heartbeat_tb", "heartbeat_interval_secs");
     }
 
-    /** The keys of MongoDB and Redis pass only at their defaults. */
+    private void redis() {
+        extractor.key("repl_id").lacks("The stream of Redis begins now, or where the task's own progress says.");
+        extractor.noEffect("It counts only with repl_id.", "repl_offset", "now_db_id");
+        extractor.equivalent("The stream of Redis moves by itself.", "heartbeat_key");
+        sinker.key("method").choice("restore", "rewrite");
+        sinker.equivalent("Values are loaded in the oldest format that holds them.", "method");
+        for (Setting side : List.of(extractor, sinker)) {
+            if (side.key("is_cluster").flag(false)) {
+                side.key("is_cluster").lacks("Crossdock does not support Redis Cluster.");
+            }
+            side.noEffect("The server tells that itself.", "is_cluster");
+        }
+    }
+
+    /** The keys of MongoDB pass only at their defaults. */
     private void withoutConnector() {
         Map<String, String> defaults = Map.of(
                 "source",
@@ -133,24 +152,12 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
                 "",
                 "start_timestamp",
                 "0",
-                "repl_id",
-                "",
-                "repl_offset",
-                "0",
-                "now_db_id",
-                "0",
-                "heartbeat_key",
-                "",
-                "method",
-                "restore",
-                "is_cluster",
-                "false",
                 "mongo_require_shard_key_filter",
                 "true");
         for (Setting side : List.of(extractor, sinker)) {
             defaults.forEach((name, usual) -> {
                 if (!side.key(name).exactText().equalsIgnoreCase(usual)) {
-                    side.key(name).lacks("Crossdock has no key yet for this setting of MongoDB or Redis.");
+                    side.key(name).lacks("Crossdock has no key yet for this setting of MongoDB.");
                 }
                 side.noEffect("It has its default.", name);
             });

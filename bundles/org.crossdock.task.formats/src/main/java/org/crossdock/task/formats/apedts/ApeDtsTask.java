@@ -39,8 +39,8 @@ public final class ApeDtsTask {
         ApeDtsServers servers = new ApeDtsServers(extractor, sinker, draft, kind);
         String endpoints = servers.translate(tables);
         name(endpoints);
-        purpose();
-        new ApeDtsRules(root.key("filter"), root.key("router"), task, kind)
+        purpose(servers.areRedis());
+        new ApeDtsRules(root.key("filter"), root.key("router"), task, kind, servers.areRedis())
                 .translate(tables, extractor.key("partition_cols"));
         twoWay(root.key("data_marker"), tables);
         tuning();
@@ -68,7 +68,7 @@ public final class ApeDtsTask {
         task.set("name", stem + "-" + kind.name().toLowerCase(Locale.ROOT), id);
     }
 
-    private void purpose() {
+    private void purpose(boolean redis) {
         Setting precheck = root.key("precheck");
         Setting extractType = extractor.key("extract_type");
         Setting sinkType = sinker.key("sink_type");
@@ -95,7 +95,9 @@ public final class ApeDtsTask {
                     "copy.existing",
                     overwrites
                             ? CopyOptions.Existing.UPSERT
-                            : kind.mode().streams() ? CopyOptions.Existing.REFUSE : CopyOptions.Existing.APPEND,
+                            : kind.mode().streams() || redis
+                                    ? CopyOptions.Existing.REFUSE
+                                    : CopyOptions.Existing.APPEND,
                     replace);
         } else if (kind == Kind.CDC && !replace.flag(true)) {
             replace.warn(
