@@ -49,7 +49,8 @@ public final class Bench implements Callable<Integer> {
         REHEARSAL,
         REHEARSAL_SHAPES,
         SCALE,
-        TINY;
+        TINY,
+        REDIS;
 
         @Override
         public String toString() {
@@ -161,6 +162,7 @@ public final class Bench implements Callable<Integer> {
                                 new CopyRace(rig, MYSQL, POSTGRES, rows * 5).inSmallHeap()));
             case REHEARSAL -> runs -> Forecasts.ofOrders(rig, rows, runs);
             case REHEARSAL_SHAPES -> runs -> Forecasts.ofShapes(rig, rows, runs);
+            case REDIS -> new RedisRace(rows);
             case TINY -> new CopyRace(rig, MYSQL, POSTGRES, LEAST_ROWS).race();
         };
     }

@@ -27,4 +27,9 @@ class BenchIT {
                     .hasMessage("A peer left 999 rows and 3 indexes, of 1000 and 3.");
         }
     }
+
+    @Test
+    void aSmallCopyOfRedisIsRacedAgainstItsOwnResync() throws Exception {
+        assertThat(Bench.run(Bench.Benchmark.REDIS, 2000, 1)).contains("Copy of 2,000 keys", "| Full resync");
+    }
 }
