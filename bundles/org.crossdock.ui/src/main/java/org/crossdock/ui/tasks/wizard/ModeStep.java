@@ -52,7 +52,7 @@ final class ModeStep extends Step {
         namespace = Widgets.field(fields, "Target sch&ema", SWT.NONE);
         namespace.setMessage("The same as in the source");
         Widgets.label(fields, "");
-        Widgets.hint(fields, "The PostgreSQL schema or MySQL database that receives all the tables, such as public.");
+        Widgets.hint(fields, "The schema or database that receives all the tables, such as public, or 0 in Redis.");
         Stream.of(name, namespace).forEach(field -> field.addModifyListener(event -> validate()));
     }
 
