@@ -106,12 +106,12 @@ class GravityTest extends Samples {
     }
 
     @Test
-    void translatesMongoButForItsPosition() {
+    void translatesMongo() {
         String input =
-                "{\"type\": \"mongo\", \"mode\": \"%s\", \"config\": {\"source\": {\"port\": 27018}, \"start-position\": 7, \"gtm-config\": {\"buffer-duration-ms\": \"750ms\"}}}";
+                "{\"type\": \"mongo\", \"mode\": \"%s\", \"config\": {\"source\": {\"port\": 27018}, \"start-position\": 6641311365778636807, \"gtm-config\": {\"buffer-duration-ms\": \"750ms\"}}}";
         assertThat(flat(translate(json(input.formatted("batch")))))
                 .contains("url: mongodb://localhost:27018", "chunk-rows: 500000", "rows-per-second: 500");
-        assertRefused(translate(json(input.formatted("stream"))), "input.config.start-position", "oplog");
+        assertThat(flat(translate(json(input.formatted("stream"))))).contains("6641311365778636807");
     }
 
     @ParameterizedTest

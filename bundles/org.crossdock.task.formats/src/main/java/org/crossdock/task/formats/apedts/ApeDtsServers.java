@@ -1,7 +1,6 @@
 package org.crossdock.task.formats.apedts;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.crossdock.task.formats.read.Setting;
 import org.crossdock.task.formats.write.Draft;
@@ -36,6 +35,7 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
             switch (engine(extractor)) {
                 case "mysql" -> binlogStart(source);
                 case "pg" -> slotStart(source);
+                case "mongo" -> oplogStart(source);
                 default -> {}
             }
         }
@@ -48,7 +48,11 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
                 "slot_name",
                 "pub_name",
                 "start_lsn",
-                "recreate_slot_if_exists");
+                "recreate_slot_if_exists",
+                "resume_token",
+                "start_timestamp");
+        extractor.equivalent("Crossdock reads a change stream, and writes whole documents.", "source");
+        sinker.equivalent("A document is found by its _id.", "mongo_require_shard_key_filter");
         extractor.equivalent("Crossdock chooses its own.", "server_id");
         extractor.equivalent("Changes of schema are found in the catalog.", "ddl_meta_tb");
         extractor.equivalent(
@@ -59,7 +63,8 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
         tables.exclude(ApeDtsNames.tables(extractor.key("ddl_meta_tb")));
         heartbeat(tables);
         redis();
-        withoutConnector();
+        Stream.of(extractor, sinker)
+                .forEach(side -> side.noEffect("It only tells the server who is connected.", "repl_port", "app_name"));
         return addresses;
     }
 
@@ -87,6 +92,18 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
             source.set("start.gtids", start.required(), start, byGtid);
         } else {
             source.set("start.binlog", start.required() + ":" + Math.max(4, position.count(4)), start, position);
+        }
+    }
+
+    private void oplogStart(Options source) {
+        Setting token = extractor.key("resume_token");
+        Setting seconds = extractor.key("start_timestamp");
+        if (token.isGiven()) {
+            source.set("start.resume-token", token.required(), token);
+        } else if (seconds.count(0) > 0) {
+            source.set("start.timestamp", seconds.required(), seconds);
+        } else {
+            Draft.beginsNow(seconds);
         }
     }
 
@@ -140,28 +157,6 @@ record ApeDtsServers(Setting extractor, Setting sinker, Draft draft, Kind kind) 
                 side.key("is_cluster").lacks("Crossdock does not support Redis Cluster.");
             }
             side.noEffect("The server tells that itself.", "is_cluster");
-        }
-    }
-
-    /** The keys of MongoDB pass only at their defaults. */
-    private void withoutConnector() {
-        Map<String, String> defaults = Map.of(
-                "source",
-                "change_stream",
-                "resume_token",
-                "",
-                "start_timestamp",
-                "0",
-                "mongo_require_shard_key_filter",
-                "true");
-        for (Setting side : List.of(extractor, sinker)) {
-            defaults.forEach((name, usual) -> {
-                if (!side.key(name).exactText().equalsIgnoreCase(usual)) {
-                    side.key(name).lacks("Crossdock has no key yet for this setting of MongoDB.");
-                }
-                side.noEffect("It has its default.", name);
-            });
-            side.noEffect("It only tells the server who is connected.", "repl_port", "app_name");
         }
     }
 }

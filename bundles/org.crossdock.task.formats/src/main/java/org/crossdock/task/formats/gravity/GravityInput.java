@@ -43,7 +43,7 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
         }
         config().equivalent("Progress is kept in the target.", "position-repo");
         if (isMongo()) {
-            mongo();
+            mongo(source);
             return;
         }
         if (mode.copies()) {
@@ -81,11 +81,8 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
                 block.key("username"));
         server.password(block.key("password"));
         if (mongo) {
-            block.key("database").lacks("Crossdock has no key yet for MongoDB's database of users.");
-            if (block.key("direct").flag(false)) {
-                block.key("direct").lacks("Crossdock has no key yet for a direct connection to MongoDB.");
-            }
-            block.noEffect("It is off.", "direct");
+            block.key("database").text().ifPresent(name -> server.logInTo(name, block.key("database")));
+            block.equivalent("Crossdock always connects to the server that is named.", "direct");
             return;
         }
         block.equivalent("Dates and times arrive as they are, and moments keep their instant.", "location");
@@ -220,7 +217,7 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
         config().key("fail-on-txn-tags").lacks("Crossdock does not read Gravity's tags, and so cannot stop at one.");
     }
 
-    private void mongo() {
+    private void mongo(Options source) {
         Options task = draft.task();
         Setting start = config().key("start-position");
         if (mode.copies()) {
@@ -230,8 +227,8 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
             limit(config().key("batch-size"), 500);
             config().key("batch-size").became("copy.rows-per-second");
             start.noEffect("The stream begins where the copy was taken.");
-        } else if (start.count(0) > 0) {
-            start.lacks("Crossdock has no key yet for a position in MongoDB's oplog.");
+        } else if (start.text().filter(time -> !time.equals("0")).isPresent()) {
+            source.set("start.timestamp", start.required(), start);
         } else {
             Draft.beginsNow(start);
         }

@@ -84,8 +84,18 @@ public final class ServerDraft {
         switch (name) {
             case "sslmode" -> encrypt(value, origin);
             case "sslca", "sslrootcert" -> trust(value, origin);
-            case "options[statementtimeout]", "applicationname", "charset", "connecttimeout" ->
-                origin.became("its parameter " + pair[0] + " has no effect");
+            case "authsource" -> logInTo(value, origin);
+            case "tls", "ssl" -> encrypt(value.equals("false") ? "disable" : "verify_full", origin);
+            case "tlscafile" -> trust(value, origin);
+            case "replicaset",
+                    "directconnection",
+                    "appname",
+                    "retrywrites",
+                    "w",
+                    "options[statementtimeout]",
+                    "applicationname",
+                    "charset",
+                    "connecttimeout" -> origin.became("its parameter " + pair[0] + " has no effect");
             default ->
                 origin.refuse(
                         "Crossdock has no key for the URL's parameter"
@@ -112,6 +122,12 @@ public final class ServerDraft {
                 .ifPresent(name -> address.ifPresent(known -> take(
                         new Address(known.scheme(), name, known.host(), known.port(), known.database()).toString(),
                         user)));
+    }
+
+    /** For MongoDB, whose URL names the database that holds the user. */
+    public void logInTo(String database, Setting origin) {
+        address.ifPresent(known -> take(
+                new Address(known.scheme(), known.user(), known.host(), known.port(), database).toString(), origin));
     }
 
     public void password(Setting password) {
