@@ -27,6 +27,8 @@ public final class Bench implements Callable<Integer> {
         MYSQL_MYSQL,
         POSTGRES_POSTGRES,
         POSTGRES_MYSQL,
+        MONGO_MONGO,
+        STREAM_MONGO,
         STREAM_MYSQL,
         STREAM_POSTGRES,
         STREAM_PLAIN,
@@ -137,6 +139,8 @@ public final class Bench implements Callable<Integer> {
                         .andTheFloor()
                         .race();
             case VERIFY -> new CopyRace(rig, MYSQL, MYSQL, rows).thenVerified();
+            case MONGO_MONGO -> new MongoRace(rig, rows).copy();
+            case STREAM_MONGO -> new MongoRace(rig, rows / 2).stream();
             case STREAM_MYSQL -> StreamRace.mySql(rig, rows);
             case STREAM_POSTGRES -> StreamRace.postgres(rig, rows);
             case STREAM_PLAIN,

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.crossdock.servers.ServerKind;
+import org.crossdock.servers.ThrowawayMongo;
 import org.crossdock.servers.ThrowawayServer;
 import org.crossdock.servers.compare.Namespace;
 
@@ -16,6 +17,7 @@ final class Rig implements AutoCloseable {
     static final String DATABASE = "bench";
 
     private final List<ThrowawayServer> servers = new ArrayList<>();
+    private final List<ThrowawayMongo> mongos = new ArrayList<>();
 
     /** A new server with stock durability and room for the data in memory, and an empty database on it. */
     Namespace start(ServerKind kind, String... overrides) throws SQLException {
@@ -37,6 +39,15 @@ final class Rig implements AutoCloseable {
         return Namespace.of(server, DATABASE);
     }
 
+    ThrowawayMongo startMongo() {
+        mongos.add(ThrowawayMongo.replicaSet());
+        return mongos.get(mongos.size() - 1);
+    }
+
+    private Path folder() {
+        return servers.isEmpty() ? mongos.get(0).folder() : servers.get(0).folder();
+    }
+
     /** One that skips flushing, which only makes a backlog quicker to commit. */
     Namespace startSource(ServerKind kind) throws SQLException {
         return kind == ServerKind.POSTGRES
@@ -46,16 +57,17 @@ final class Rig implements AutoCloseable {
 
     /** A new folder, removed with the servers. */
     Path scratch() throws IOException {
-        return Files.createTempDirectory(servers.get(0).folder(), "scratch");
+        return Files.createTempDirectory(folder(), "scratch");
     }
 
     /** Where the product keeps its start-up archive. */
     Path cache() {
-        return servers.get(0).folder().resolve("cache");
+        return folder().resolve("cache");
     }
 
     @Override
     public void close() {
         servers.forEach(ThrowawayServer::close);
+        mongos.forEach(ThrowawayMongo::close);
     }
 }
