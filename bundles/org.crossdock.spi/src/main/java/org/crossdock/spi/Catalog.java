@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import org.crossdock.spi.schema.Counter;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -38,4 +39,16 @@ public interface Catalog {
 
     /** The next value of each sequence or auto-increment column of the tables. */
     List<Counter> counters(Collection<Table> tables);
+
+    /** The described table with a further column for each of these fields of its documents. */
+    default Table withFields(Table table, List<Field> fields) {
+        throw new Lacking(table.engine())
+                .refusal("read a field as a column", "Remove field from the rule.")
+                .exception();
+    }
+
+    /** Fields that a sample of the table's documents has. */
+    default List<Field> proposeFields(TableName table) {
+        return List.of();
+    }
 }

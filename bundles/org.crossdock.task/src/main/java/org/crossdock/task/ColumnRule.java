@@ -1,12 +1,14 @@
 package org.crossdock.task;
 
 import java.util.Optional;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.spi.schema.TableName;
 
 /**
  * Renames, drops, retypes or fills a column of the source tables that match, or maps its values.
  *
  * @param type the column's type in the target's own dialect
+ * @param field what the column is read from, if the source's rows are documents
  */
 public record ColumnRule(
         TablePattern table,
@@ -14,17 +16,28 @@ public record ColumnRule(
         boolean drop,
         Optional<String> rename,
         Optional<String> type,
-        Optional<ValueRule> value) {
+        Optional<ValueRule> value,
+        Optional<Field> field) {
+    public ColumnRule(
+            TablePattern table,
+            String column,
+            boolean drop,
+            Optional<String> rename,
+            Optional<String> type,
+            Optional<ValueRule> value) {
+        this(table, column, drop, rename, type, value, Optional.empty());
+    }
+
     public ColumnRule(TablePattern table, String column, boolean drop, Optional<String> rename, Optional<String> type) {
         this(table, column, drop, rename, type, Optional.empty());
     }
 
     public ColumnRule on(TablePattern tables) {
-        return new ColumnRule(tables, column, drop, rename, type, value);
+        return new ColumnRule(tables, column, drop, rename, type, value, field);
     }
 
     public ColumnRule giving(Optional<ValueRule> other) {
-        return new ColumnRule(table, column, drop, rename, type, other);
+        return new ColumnRule(table, column, drop, rename, type, other, field);
     }
 
     /** Whether its column is one that the source does not have. */

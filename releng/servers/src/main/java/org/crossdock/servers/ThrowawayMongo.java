@@ -30,6 +30,7 @@ public final class ThrowawayMongo implements AutoCloseable {
     private final Deque<Keeper> keepers = new ArrayDeque<>();
     private final int port = ThrowawayServer.freePort();
     private @Nullable MongoClient client;
+    private @Nullable Path home;
 
     private ThrowawayMongo() {}
 
@@ -88,6 +89,7 @@ public final class ThrowawayMongo implements AutoCloseable {
     private void launch(String program, int at, List<String> settings) {
         try {
             Path folder = Files.createTempDirectory("crossdock-");
+            home = folder;
             Path key = Files.setPosixFilePermissions(
                     Files.writeString(folder.resolve("key"), password), PosixFilePermissions.fromString("rw-------"));
             List<String> command = new ArrayList<>(List.of(
@@ -175,6 +177,28 @@ public final class ThrowawayMongo implements AutoCloseable {
 
     public String password() {
         return password;
+    }
+
+    /** Files put there are removed with it. */
+    public Path folder() {
+        return requireNonNull(home);
+    }
+
+    /** A task that takes one of its databases to a target. */
+    public String task(String database, String targetUrl, String targetPassword) {
+        return """
+                version: 1
+                name: From %1$s
+                sources:
+                  - id: main
+                    url: %2$s
+                    password: "%3$s"
+                target:
+                  url: %4$s
+                  password: "%5$s"
+                tables:
+                  include: ["%1$s.*"]
+                """.formatted(database, url(), password, targetUrl, targetPassword);
     }
 
     /** Ends the server that the URL names at once, and starts it again. */

@@ -60,7 +60,7 @@ final class Commands {
     }
 
     static String create(Table table) {
-        return on(table.name(), "create", Json.parse(table.options()));
+        return on(table.name(), "create", Tabular.options(table));
     }
 
     /** An index that names no collation would take its collection's. */

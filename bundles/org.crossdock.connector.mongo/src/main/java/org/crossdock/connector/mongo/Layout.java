@@ -1,9 +1,12 @@
 package org.crossdock.connector.mongo;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import org.bson.BsonDocument;
+import org.bson.BsonValue;
 import org.bson.json.JsonMode;
 import org.bson.json.JsonParseException;
 import org.bson.json.JsonWriterSettings;
@@ -11,15 +14,20 @@ import org.crossdock.spi.data.Bson;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
+import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.target.TableMapping;
 
 /** How a document lies in a row: as its own bytes for MongoDB, and as canonical Extended JSON for any other engine. */
 final class Layout {
     static final String ID = "_id";
     static final String DOCUMENT = "document";
+    /** The declaration of _id. */
+    static final String ANY = "any";
     /** As much as every engine can index. */
     private static final int KEY_CHARACTERS = 640;
 
@@ -27,11 +35,15 @@ final class Layout {
             JsonWriterSettings.builder().outputMode(JsonMode.EXTENDED).build();
     private static final String BEFORE_ID = "{\"_id\": ";
 
+    private final Table table;
     private final List<Column> columns;
+    private final boolean tabular;
     private final boolean raw;
 
     Layout(Table table) {
+        this.table = table;
         columns = table.stored();
+        tabular = Tabular.hasColumns(table);
         raw = columns.get(0).type().equals(ValueType.DOCUMENT);
     }
 
@@ -41,7 +53,7 @@ final class Layout {
                 new Column(
                         ID,
                         raw ? ValueType.DOCUMENT : ValueType.of(ValueType.Kind.TEXT, KEY_CHARACTERS, 0),
-                        "any",
+                        ANY,
                         false,
                         Filler.NONE,
                         "",
@@ -49,7 +61,7 @@ final class Layout {
                 new Column(
                         DOCUMENT,
                         raw ? ValueType.DOCUMENT : ValueType.of(ValueType.Kind.JSON),
-                        "object",
+                        Field.HOLDER,
                         false,
                         Filler.NONE,
                         "",
@@ -57,12 +69,23 @@ final class Layout {
     }
 
     void put(Bson document, Bytes row) {
+        if (tabular) {
+            Tabular.put(columns, document, row);
+            return;
+        }
+        int start = row.length();
         putKey(document, row);
         for (int place = 1; place < columns.size(); place++) {
             if (raw) {
                 Rows.putBytes(row, document.array(), document.start(), document.size());
-            } else {
+            } else if (columns.get(place).extras().isEmpty()) {
                 Rows.putText(row, Json.raw(document).toJson(CANONICAL));
+            } else {
+                try {
+                    Fields.put(columns.get(place), Json.raw(document), row);
+                } catch (UnfitValue unfit) {
+                    throw unfit.at(table, Rows.rowAt(row.array(), start, 1), columns.get(place));
+                }
             }
         }
     }
@@ -89,13 +112,21 @@ final class Layout {
             putId(document, row);
             Rows.end(row, begun);
         } else {
-            String text = Json.raw(new Bson(id(document).array(), 0)).toJson(CANONICAL);
-            Rows.putText(row, text.substring(BEFORE_ID.length(), text.length() - 1));
+            Rows.putText(row, canonical(requireNonNull(Json.raw(document).get(ID))));
         }
+    }
+
+    static String canonical(BsonValue value) {
+        String text = Json.doc(ID, value).toJson(CANONICAL);
+        return text.substring(BEFORE_ID.length(), text.length() - 1);
     }
 
     /** A document with the _id of a row, or of a key. */
     Bson key(byte[] row) {
+        if (tabular) {
+            return Tabular.documents(new TableMapping(table, table, true).keys())
+                    .apply(row);
+        }
         Cursor value = new Cursor(row).next();
         if (raw) {
             return new Bson(row, value.start());

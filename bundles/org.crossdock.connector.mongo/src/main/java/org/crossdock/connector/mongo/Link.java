@@ -32,6 +32,8 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Secret;
+import org.crossdock.spi.Tls;
+import org.crossdock.spi.Trust;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.data.Bson;
 
@@ -86,8 +88,13 @@ final class Link implements AutoCloseable {
                                 new ServerAddress(address.host(), address.port().orElse(MongoConnector.USUAL_PORT))))
                         .serverSelectionTimeout(CONNECT_SECONDS, TimeUnit.SECONDS))
                 .applyToSocketSettings(socket -> socket.readTimeout(silence.toMillis(), TimeUnit.MILLISECONDS))
-                .applyToConnectionPoolSettings(pool -> pool.maxSize(0))
-                .applyToSslSettings(tls -> Encryption.configure(endpoint, tls));
+                .applyToConnectionPoolSettings(pool -> pool.maxSize(0));
+        Tls.Mode mode = endpoint.tls().towards(address.host());
+        if (mode != Tls.Mode.OFF) {
+            settings.applyToSslSettings(tls -> tls.enabled(true)
+                    .invalidHostNameAllowed(mode != Tls.Mode.VERIFY)
+                    .context(Trust.context(mode, endpoint.tls().authority())));
+        }
         if (!address.user().isEmpty()) {
             if (endpoint.password().equals(Secret.NONE)) {
                 throw new Problem(

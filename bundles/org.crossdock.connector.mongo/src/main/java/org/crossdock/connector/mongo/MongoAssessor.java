@@ -17,6 +17,7 @@ record MongoAssessor(Link link) implements Assessor {
     public List<Problem> warnings(Demand demand) {
         return demand.tables().stream()
                 .filter(table -> demand.streams()
+                        && table.source().engine().equals(MongoConnector.ENGINE)
                         && table.target().engine().equals(MongoConnector.ENGINE)
                         && Space.expires(table.target()))
                 .map(table -> new Problem(

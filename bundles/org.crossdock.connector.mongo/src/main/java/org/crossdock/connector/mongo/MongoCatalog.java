@@ -18,7 +18,9 @@ import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonValue;
 import org.crossdock.spi.Catalog;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Counter;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -105,9 +107,34 @@ record MongoCatalog(Link link) implements Catalog {
                     .flatMap(entry -> Errors.unless(
                             Errors.NO_NAMESPACE,
                             () -> Shapes.table(name, entry.getDocument("options"), indexes(name), forEngine)))
+                    .map(table -> Tabular.is(table) && !forEngine.equals(MongoConnector.ENGINE)
+                            ? Tabular.described(table)
+                            : table)
                     .ifPresent(table -> tables.add(table.omitting(Stream.ofNullable(shardKeys.get(name.toString())))));
         }
         return tables;
+    }
+
+    @Override
+    public Table withFields(Table table, List<Field> fields) {
+        fields.stream()
+                .filter(field -> table.column(field.column()).isPresent())
+                .forEach(field -> {
+                    throw new Problem(
+                                    Problem.Code.BAD_TASK,
+                                    table.name() + ", column " + field.column(),
+                                    "Every collection has a column of this name.",
+                                    "Give the field's column another.")
+                            .exception();
+                });
+        return table.withColumns(
+                Stream.concat(table.columns().stream(), fields.stream().map(Fields::column))
+                        .toList());
+    }
+
+    @Override
+    public List<Field> proposeFields(TableName table) {
+        return Fields.propose(link, table);
     }
 
     /** One that is still being built comes wrapped, and does not count yet. */

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.schema.Column;
@@ -19,7 +18,7 @@ import org.crossdock.spi.schema.ValueType;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.TableMapping;
 
-/** A collection's design is its source's own shape. */
+/** A collection's design is its source's own shape, unless that is a table. */
 record MongoDesigner(Link link) implements TableDesigner {
     /** Their state must fit one document. */
     private static final int MOST_COLLECTIONS = 2000;
@@ -31,15 +30,9 @@ record MongoDesigner(Link link) implements TableDesigner {
 
     @Override
     public List<Table> design(List<Table> tables, Object source) {
-        CrossdockException.throwIfAny(tables.stream()
-                .filter(table -> !table.engine().equals(engine()))
-                .limit(1)
-                .map(table -> link.problem(
-                        Problem.Code.BAD_TASK,
-                        "Crossdock cannot yet turn the rows of " + table.engine() + " into documents.",
-                        "Give a MongoDB target a MongoDB source."))
-                .toList());
-        return tables;
+        return tables.stream()
+                .map(table -> table.engine().equals(engine()) ? table : Tabular.design(table))
+                .toList();
     }
 
     @Override
@@ -73,7 +66,12 @@ record MongoDesigner(Link link) implements TableDesigner {
         BiFunction<String, String, Problem> problem =
                 (cause, remedy) -> new Problem(Problem.Code.SCHEMA, name.toString(), cause, remedy);
         List<Column> columns = Layout.columns(engine());
-        if (!table.source().columns().equals(columns)
+        if (!table.source().engine().equals(engine())) {
+            return Tabular.objection(table.target())
+                    .or(() -> Commands.objection(name))
+                    .map(cause ->
+                            problem.apply(cause, "Change that on the source or with a rule, or exclude the table."));
+        } else if (!table.source().columns().equals(columns)
                 || !table.target().columns().equals(columns)) {
             return Optional.of(problem.apply(
                     "Documents are copied whole, so no column rule can apply to them.", "Remove the rule."));
@@ -111,7 +109,7 @@ record MongoDesigner(Link link) implements TableDesigner {
 
     @Override
     public Optional<ValueType> typeOf(String declaration) {
-        return Optional.empty();
+        return Tabular.typeOf(declaration);
     }
 
     @Override
@@ -127,7 +125,7 @@ record MongoDesigner(Link link) implements TableDesigner {
 
     @Override
     public RowFormat copyFormat(TableMapping table) {
-        return RowFormat.NATIVE;
+        return table.source().engine().equals(engine()) ? RowFormat.NATIVE : RowFormat.VALUES;
     }
 
     @Override

@@ -21,6 +21,7 @@ import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowFormat;
 import org.crossdock.spi.data.RowSink;
+import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.TableMapping;
@@ -45,15 +46,11 @@ record MongoRowWriter(Link link, MongoState state, Lease lease) implements RowWr
     public void load(TableMapping table, RowFormat format, Consumer<RowSink> reader) {
         Space space = Space.of(table.target());
         reader.accept((rows, count) -> {
-            List<Bson> documents = new ArrayList<>(count);
-            Cursor values = new Cursor(rows);
-            for (int at = 0; documents.size() < count; ) {
-                Bson document = new Bson(
-                        rows.array(),
-                        format == RowFormat.NATIVE ? at : values.skip(2).start());
-                at += document.size();
-                documents.add(document);
-            }
+            List<Bson> documents = format == RowFormat.NATIVE
+                    ? joined(rows, count)
+                    : documents(
+                            table,
+                            Rows.split(rows, count, table.source().stored().size()));
             inSlices(documents, some -> insert(space, some, Rivals.NONE));
         });
     }
@@ -63,22 +60,58 @@ record MongoRowWriter(Link link, MongoState state, Lease lease) implements RowWr
         Space space = Space.of(table.target());
         Rivals rivals = new Rivals(table.adopted() ? List.of() : table.target().indexes());
         if (write instanceof Write.DeleteKeys delete) {
-            inSlices(values(delete.keys(), 1), keys -> delete(space, Layout.among(keys)));
+            inSlices(documents(table.keys(), delete.keys()), keys -> delete(space, Layout.among(keys)));
         } else if (write instanceof Write.Insert insert) {
-            inSlices(values(insert.rows(), 2), some -> insert(space, some, rivals));
+            inSlices(documents(table, insert.rows()), some -> insert(space, some, rivals));
         } else if (write instanceof Write.Upsert upsert) {
-            inSlices(values(upsert.rows(), 2), some -> upsert(space, some, rivals));
+            inSlices(documents(table, upsert.rows()), some -> upsert(space, some, rivals));
+        } else if (write instanceof Write.Patch patch) {
+            inSlices(documents(table, patch.rows()), some -> patch(space, some));
         } else if (write instanceof Write.DeleteAll) {
             delete(space, doc());
         } else {
-            throw new IllegalArgumentException("A collection has whole rows and no foreign keys: " + write.getClass());
+            throw new Problem(
+                            Problem.Code.LOG_EVENT,
+                            table.source().name().toString(),
+                            "The source changed a row's key and logged only a part of the row, which cannot be applied twice as every write to MongoDB must.",
+                            "Have it log whole rows (binlog_row_image=FULL, or REPLICA IDENTITY FULL), then copy the table again.")
+                    .exception();
         }
     }
 
-    private static List<Bson> values(List<byte[]> rows, int column) {
+    private static List<Bson> joined(Bytes rows, int count) {
+        List<Bson> documents = new ArrayList<>(count);
+        for (int at = 0;
+                at < rows.length();
+                at += documents.get(documents.size() - 1).size()) {
+            documents.add(new Bson(rows.array(), at));
+        }
+        return documents;
+    }
+
+    /** The last value of a MongoDB row is its document, and that of a key one with the _id. */
+    private static List<Bson> documents(TableMapping table, List<byte[]> rows) {
+        int width = table.source().columns().size();
         return rows.stream()
-                .map(row -> new Bson(row, new Cursor(row).skip(column).start()))
+                .map(
+                        Tabular.hasColumns(table.target())
+                                ? Tabular.documents(table)
+                                : row -> new Bson(
+                                        row, new Cursor(row).skip(width).start()))
                 .toList();
+    }
+
+    private void patch(Space space, List<Bson> parts) {
+        state.require(lease);
+        link.write(
+                space.database(),
+                doc(
+                        "update",
+                        space.collection(),
+                        "updates",
+                        parts.stream()
+                                .map(part -> doc("q", Layout.among(List.of(part)), "u", doc("$set", Json.raw(part))))
+                                .toList()));
     }
 
     private void inSlices(List<Bson> documents, Consumer<List<Bson>> action) {

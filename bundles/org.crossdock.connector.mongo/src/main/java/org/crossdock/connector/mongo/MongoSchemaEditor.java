@@ -24,12 +24,13 @@ record MongoSchemaEditor(Link link) implements SchemaEditor {
     public List<String> alter(Alteration alteration) {
         Table after = alteration.after();
         TableName name = alteration.found().name();
-        if (alteration.empty() && !alteration.before().options().equals(after.options())) {
+        BsonDocument earlierOptions = Tabular.options(alteration.before());
+        if (alteration.empty() && !earlierOptions.equals(Tabular.options(after))) {
             // Not every option can be changed. The copy that follows builds the indexes.
             return List.of(drop(alteration.found()).get(0), Commands.create(after));
         }
-        List<String> statements = new ArrayList<>();
-        BsonDocument options = changedOptions(Json.parse(alteration.before().options()), Json.parse(after.options()));
+        List<String> statements = new ArrayList<>(Tabular.hasColumns(after) ? Tabular.alter(alteration) : List.of());
+        BsonDocument options = changedOptions(earlierOptions, Tabular.options(after));
         if (!options.isEmpty()) {
             statements.add(Commands.on(name, "collMod", options));
         }

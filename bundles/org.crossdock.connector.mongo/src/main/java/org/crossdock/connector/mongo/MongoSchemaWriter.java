@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.Index;
@@ -13,19 +14,24 @@ import org.crossdock.spi.target.SchemaWriter;
 
 /** Creates collections and views, and builds indexes after the load. */
 record MongoSchemaWriter(Link link) implements SchemaWriter {
+    /** As many as a server runs at once unless it is told otherwise. */
+    private static final int BUILDS = 3;
+
     @Override
     public void create(List<Table> tables) {
         tables.forEach(
                 table -> Errors.unless(Errors.NAMESPACE_EXISTS, () -> Commands.run(link, Commands.create(table))));
     }
 
-    /** One command builds them all in one pass over the documents. */
+    /** A build is one pass over the documents on one core. */
     @Override
     public List<List<Index>> indexGroups(Table table) {
         List<Index> indexes = table.indexes().stream()
                 .filter(index -> index.kind() != Index.Kind.PRIMARY)
                 .toList();
-        return indexes.isEmpty() ? List.of() : List.of(indexes);
+        return List.copyOf(indexes.stream()
+                .collect(Collectors.groupingBy(index -> indexes.indexOf(index) % BUILDS))
+                .values());
     }
 
     @Override

@@ -25,14 +25,24 @@ final class MongoSource extends MongoServer implements Source {
 
     @Override
     public List<Problem> checkReading(List<Table> tables) {
-        return tables.stream()
-                .filter(table -> Space.of(table).options().containsKey("encryptedFields"))
+        List<Problem> made = tables.stream()
+                .filter(Tabular::hasColumns)
                 .map(table -> new Problem(
                         Problem.Code.SCHEMA,
                         table.name().toString(),
-                        "It uses Queryable Encryption, whose documents only their own clients can write.",
-                        "Exclude it."))
+                        "Its validator says that it holds only the columns of a table, and any other field would be lost.",
+                        "Take the validator away with collMod, to have its documents copied whole."))
                 .toList();
+        return !made.isEmpty()
+                ? made
+                : tables.stream()
+                        .filter(table -> Space.of(table).options().containsKey("encryptedFields"))
+                        .map(table -> new Problem(
+                                Problem.Code.SCHEMA,
+                                table.name().toString(),
+                                "It uses Queryable Encryption, whose documents only their own clients can write.",
+                                "Exclude it."))
+                        .toList();
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.crossdock.spi.schema.TableName;
 
 /** Describes collections, in one form whether the catalog or the oplog tells of them. */
 final class Shapes {
-    private static final Index PRIMARY =
+    static final Index PRIMARY =
             new Index("_id_", Index.Kind.PRIMARY, List.of(new Index.Part(Layout.ID, false)), true, "");
     /** What is the same as saying nothing. */
     private static final BsonDocument DEFAULTS = Json.parse("""

@@ -1,6 +1,7 @@
 package org.crossdock.engine.plan;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.stream.Collectors;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -52,7 +54,19 @@ public record Selection(Task task, Source source, String forEngine) {
     }
 
     public Map<TableName, Table> describe(Collection<TableName> names) {
-        return Table.byName(source.catalog().describe(names, forEngine));
+        return Table.byName(source.catalog().describe(names, forEngine).stream()
+                .map(this::withFields)
+                .toList());
+    }
+
+    private Table withFields(Table table) {
+        Set<String> named = new HashSet<>();
+        List<Field> fields = task.columns().stream()
+                .filter(rule -> rule.table().matches(table.name()))
+                .flatMap(rule -> rule.field().stream())
+                .filter(field -> named.add(field.column()))
+                .toList();
+        return fields.isEmpty() ? table : source.catalog().withFields(table, fields);
     }
 
     public Subscription subscription(SourceState state, List<TableState> tables) {

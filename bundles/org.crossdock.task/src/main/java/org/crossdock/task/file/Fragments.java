@@ -188,14 +188,18 @@ public final class Fragments {
     public static Keys columnRule(ColumnRule rule) {
         boolean changes = rule.rename().isPresent()
                 || rule.type().isPresent()
-                || rule.value().isPresent();
+                || rule.value().isPresent()
+                || rule.field().isPresent();
         Keys keys = Keys.NONE
                 .with("table", rule.table().toString())
                 .with("column", rule.column())
                 .with("rename", rule.rename())
                 .with("type", rule.type())
                 .with("drop", Optional.of(rule.drop()).filter(drop -> drop || !changes));
-        return rule.value().map(value -> RuleFragments.value(keys, value)).orElse(keys);
+        Keys read = rule.field()
+                .map(field -> keys.with("field", field.path()).with("as", TaskKeys.word(field.type())))
+                .orElse(keys);
+        return rule.value().map(value -> RuleFragments.value(read, value)).orElse(read);
     }
 
     private static Keys server(Keys start, ServerSpec server) {

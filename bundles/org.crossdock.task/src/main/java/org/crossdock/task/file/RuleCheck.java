@@ -27,7 +27,7 @@ record RuleCheck(TaskText text, TaskCheck check) {
         long mappings = Stream.of(any(rule, "prefix", "suffix"), any(rule, "partition-id"), any(rule, "fill"))
                 .filter(given -> given)
                 .count();
-        boolean changes = mappings > 0 || any(rule, "rename", "type");
+        boolean changes = mappings > 0 || any(rule, "rename", "type", "field");
         if (changes && check.isOn(rule.key("drop"))) {
             report(
                     rule,

@@ -7,6 +7,7 @@ import static org.crossdock.task.file.TaskKeys.section;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.task.EventKind;
 import org.crossdock.task.ValueRule;
 import org.crossdock.task.file.Key.Flag;
@@ -54,6 +55,15 @@ final class RuleKeys {
             optional("drop", new Flag(), "false", "Leaves the column out of the target."),
             optional("prefix", Text.PLAIN, "Text to put before each value."),
             optional("suffix", Text.PLAIN, "Text to put after each value."),
+            optional(
+                    "field",
+                    Text.PLAIN,
+                    "Adds the column, and reads it from this path of each MongoDB document, such as address.city."),
+            optional(
+                    "as",
+                    choice(Field.Type.values()),
+                    TaskKeys.word(Field.Type.STRING),
+                    "The type of the field's values."),
             optional(
                     "fill",
                     choice(ValueRule.ShardName.Part.values()),

@@ -3,6 +3,7 @@ package org.crossdock.task.file;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.crossdock.spi.schema.Field;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.EventKind;
 import org.crossdock.task.EventRule;
@@ -42,7 +43,12 @@ record RuleReader(TaskText text, TaskReader values) {
                 values.flag(rule.key("drop")),
                 text.value(rule.key("rename")),
                 text.value(rule.key("type")),
-                value(rule));
+                value(rule),
+                text.value(rule.key("field"))
+                        .map(path -> new Field(
+                                values.value(rule.key("column")),
+                                path.strip(),
+                                values.constant(Field.Type.class, rule.key("as")))));
     }
 
     private Optional<ValueRule> value(KeyPath rule) {

@@ -6,6 +6,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.crossdock.engine.Engine;
 import org.crossdock.spi.Browser;
+import org.crossdock.spi.schema.Field;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.ui.connections.Passwords;
@@ -56,6 +58,11 @@ public final class Catalogs {
                 browser -> browser.catalog().namespaces().stream()
                         .flatMap(namespace -> browser.catalog().tables(namespace).stream())
                         .toList());
+    }
+
+    /** It blocks. */
+    public List<Field> proposeFields(ServerSpec server, TableName table) {
+        return look(server, browser -> browser.catalog().proposeFields(table));
     }
 
     /** Connects for one piece of work, so that no idle session is left on the server. It blocks. */

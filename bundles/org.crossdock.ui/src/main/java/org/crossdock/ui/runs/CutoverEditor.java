@@ -187,7 +187,7 @@ public final class CutoverEditor extends Screen implements TaskHolder {
     private void confirm(Switching switching) {
         String question = "Cut " + TaskHolder.nameOf(taskFile()) + " over?\n\n"
                 + (options.fence()
-                        ? "The source is made read-only, and stays so. On MySQL that is the whole server; on PostgreSQL the database's sessions are ended."
+                        ? "The source is made read-only, and stays so. On MySQL and MongoDB that is the whole server; on PostgreSQL the database's sessions are ended."
                         : "Stop the applications yourself, at the latest when the cutover waits for it.")
                 + "\n\nPast the point of no return, the task has ended for good.";
         if (Dialogs.confirm("Cut Over", question, "Cut Over")) {

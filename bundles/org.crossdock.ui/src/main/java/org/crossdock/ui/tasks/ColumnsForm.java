@@ -8,10 +8,12 @@ import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.Task;
+import org.crossdock.ui.browser.Catalogs;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.ColumnMapping;
@@ -19,6 +21,7 @@ import org.crossdock.ui.tasks.model.Parsed;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.SashForm;
 import org.eclipse.swt.custom.StyledText;
+import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
@@ -41,6 +44,7 @@ final class ColumnsForm {
     private final BoundText rename;
     private final BoundText type;
     private final Button drop;
+    private final Button propose;
     private final Label caution;
     private final StyledText script;
     private Optional<ColumnMapping> edited = Optional.empty();
@@ -78,6 +82,9 @@ final class ColumnsForm {
         rename = new BoundText(Widgets.field(fields, "Re&name to", SWT.NONE), document, this::commit);
         type = new BoundText(Widgets.field(fields, "T&ype", SWT.NONE), document, this::commit);
         drop = Widgets.button(fields, "&Drop", SWT.CHECK, this::commit);
+        propose = Widgets.button(top, "&Propose Columns from a Sample", this::propose);
+        propose.setLayoutData(new GridData());
+        Widgets.show(propose, false);
         caution = Widgets.hint(
                 top,
                 "A value that the target type cannot hold exactly stops the task, which names its row and column.");
@@ -138,6 +145,12 @@ final class ColumnsForm {
         if (columns.selected().isEmpty()) {
             columns.control().select(0);
         }
+        Widgets.show(
+                propose,
+                tables.selected()
+                        .map(Mapped::planned)
+                        .filter(ColumnMapping::takesFields)
+                        .isPresent());
         script.setText(tables.selected()
                 .map(table -> ColumnMapping.script(table.planned()))
                 .orElse(""));
@@ -162,6 +175,19 @@ final class ColumnsForm {
         Widgets.show(caution, edited.filter(ColumnMapping::lossy).isPresent());
         Stream.of(rename, type)
                 .forEach(field -> field.control().setEnabled(edited.isPresent() && !drop.getSelection()));
+    }
+
+    private void propose() {
+        Preview.PlannedTable table = tables.selected().orElseThrow().planned();
+        document.parsed().task().stream()
+                .flatMap(task -> task.sources().stream())
+                .filter(source -> source.id().equals(table.sourceId()))
+                .forEach(source -> background.fetch(
+                        "Sampling " + table.source().name(),
+                        () -> Services.get(Catalogs.class)
+                                .proposeFields(source.server(), table.source().name()),
+                        fields -> document.edit(text -> ColumnMapping.addFields(text, table.source(), fields)),
+                        banner::show));
     }
 
     private void commit() {

@@ -13,10 +13,13 @@ import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
+import org.crossdock.databases.rig.MongoTrial;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Trial;
+import org.crossdock.servers.ThrowawayMongo;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -96,6 +99,30 @@ class TlsTest extends OnServers {
     private static void switchPostgres(Database database, String state) {
         database.execute("ALTER SYSTEM SET ssl = " + state, "SELECT pg_reload_conf()");
         Await.until("ssl to be " + state, () -> database.value("SHOW ssl").equals(state));
+    }
+
+    @Test
+    void mongoDbIsEncryptedAndItsCertificateChecked() throws Exception {
+        Path own = certificate("mongo");
+        Path both = Files.writeString(
+                folder.resolve("mongo.both"),
+                Files.readString(folder.resolve("mongo.key")) + "\n" + Files.readString(own));
+        try (ThrowawayMongo source = ThrowawayMongo.standalone(
+                        "tlsMode=allowTLS",
+                        "tlsCertificateKeyFile=" + both,
+                        "tlsCAFile=" + own,
+                        "tlsAllowConnectionsWithoutCertificates");
+                MongoTrial trial = new MongoTrial(source, MongoTrial.targets())
+                        .set("mode", "full")
+                        .insert("c", "{_id: 1}")) {
+            assertThat(trial.set("sources[0].tls", "require").preview().problems())
+                    .isEmpty();
+            assertThat(trial.set("sources[0].tls-ca", certificate("stranger-to-mongo"))
+                            .refusal()
+                            .cause())
+                    .containsAnyOf("certif", "PKIX");
+            trial.set("sources[0].tls-ca", own).sync();
+        }
     }
 
     /** Self-signed, for 127.0.0.1 alone. Its key lies beside it. */

@@ -1,6 +1,7 @@
 package org.crossdock.databases.mongo;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.crossdock.databases.rig.MongoTrial.in;
 
 import com.mongodb.client.model.Filters;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
 import org.bson.BsonTimestamp;
+import org.crossdock.connector.mongo.MongoConnector;
 import org.crossdock.databases.rig.Driven;
 import org.crossdock.databases.rig.MongoTrial;
 import org.crossdock.databases.rig.MongoWorkload;
@@ -22,7 +24,14 @@ import org.crossdock.servers.ThrowawayMongo;
 import org.crossdock.spi.Browser;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
+import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
+import org.crossdock.spi.target.Lease;
+import org.crossdock.spi.target.RowWriter;
+import org.crossdock.spi.target.StateStore;
+import org.crossdock.spi.target.TableMapping;
+import org.crossdock.spi.target.Target;
+import org.crossdock.spi.target.Write;
 import org.crossdock.task.Credentials;
 import org.junit.jupiter.api.Test;
 
@@ -219,5 +228,26 @@ class CopyTest extends OnServers {
             assertThat(browser.page(table, Optional.of(new Browser.Order("_id", true)), 0, 1))
                     .containsExactly(List.of("2", "{\"_id\": 2, \"tags\": [\"b\"]}"));
         }
+    }
+
+    @Test
+    void aRunnerThatHasLostItsLeaseWritesNothing() {
+        trial.insert("c", "{_id: 1}").sync();
+        Target target = closing(new MongoConnector()
+                .openTarget(Credentials.STANDARD.endpoint(trial.task().target())));
+        StateStore store = target.state("It's $a.task 😀");
+        assertThat(store.tryLock()).isTrue();
+        Lease lost = store.lease();
+        store.write(lost, Map.of("a.b/$c", "$1", "gone", ""), List.of());
+        store.write(store.lease(), Map.of(), List.of("gone", "absent"));
+        Table table = target.catalog()
+                .describe(List.of(new TableName(trial.target.getName(), "c")), "mongodb")
+                .get(0);
+        RowWriter writer = target.openRowWriter(lost);
+        assertThatThrownBy(() -> writer.apply(new TableMapping(table, table, false), new Write.DeleteAll()))
+                .hasMessageContaining("Another runner");
+        assertThatThrownBy(() -> writer.commit(Map.of("at", "1"))).hasMessageContaining("Another runner");
+        assertThat(store.read()).isEqualTo(Map.of("a.b/$c", "$1"));
+        assertThat(trial.differences()).isEmpty();
     }
 }

@@ -23,6 +23,8 @@ import org.crossdock.databases.rig.MongoWorkload;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.engine.Cutover;
+import org.crossdock.engine.Outcome;
+import org.crossdock.engine.Run;
 import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.servers.ThrowawayMongo;
 import org.crossdock.spi.Problem;
@@ -195,11 +197,17 @@ class StreamTest extends OnServers {
                 .cutover(
                         trial.task(),
                         Credentials.STANDARD,
-                        new Cutover.Options(true, false, Await.PATIENCE, Await.PATIENCE, Optional.empty()))
+                        new Cutover.Options(true, true, Await.PATIENCE, Await.PATIENCE, Optional.empty()))
                 .execute();
         assertThat(end.state()).as("%s", end).isEqualTo(CutoverProgress.State.DONE);
         assertThat(trial.differences()).isEmpty();
         assertThatThrownBy(() -> application.insertOne(new BsonDocument())).hasMessageContaining("blocked");
+        in(trial.target, "c").insertOne(BsonDocument.parse("{_id: 'back'}"));
+        assertThat(Driven.ENGINE
+                        .prepare(end.reverse().orElseThrow(), Credentials.STANDARD, Run.Until.CAUGHT_UP)
+                        .execute())
+                .isEqualTo(new Outcome.Finished());
+        assertThat(trial.differences()).isEmpty();
     }
 
     @Test

@@ -34,27 +34,11 @@ public final class MongoTrial extends Driven {
     }
 
     private MongoTrial(ThrowawayMongo from, ThrowawayMongo to, String name) {
-        super(text(name, from, to.url(), to.password()));
+        super(from.task(name, to.url(), to.password()));
         this.from = from;
         this.to = to;
         source = from.client().getDatabase(name);
         target = to.client().getDatabase(name);
-    }
-
-    public static String text(String database, ThrowawayMongo from, String targetUrl, String targetPassword) {
-        return """
-                version: 1
-                name: From %1$s
-                sources:
-                  - id: main
-                    url: %2$s
-                    password: "%3$s"
-                target:
-                  url: %4$s
-                  password: "%5$s"
-                tables:
-                  include: ["%1$s.*"]
-                """.formatted(database, from.url(), from.password(), targetUrl, targetPassword);
     }
 
     public static synchronized ThrowawayMongo sources() {

@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.Preview;
 import org.crossdock.spi.schema.Column;
+import org.crossdock.spi.schema.Field;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.SourceSpec;
@@ -54,6 +56,34 @@ public record ColumnMapping(
                 .toList();
     }
 
+    /** Whether fields of the table's documents can become columns in its target. */
+    public static boolean takesFields(Preview.PlannedTable planned) {
+        return !planned.source().engine().equals(planned.target().engine())
+                && planned.source().columns().stream()
+                        .anyMatch(column -> column.declaration().equals(Field.HOLDER));
+    }
+
+    /** Adds a rule for each field whose column the table does not have yet. */
+    public static String addFields(String text, Table table, List<Field> fields) {
+        String edited = text;
+        for (Field field : fields) {
+            if (table.column(field.column()).isEmpty()) {
+                edited = TaskEdits.add(
+                        edited,
+                        KeyPath.of("columns"),
+                        Fragments.columnRule(new ColumnRule(
+                                TablePattern.of(table.name()),
+                                field.column(),
+                                false,
+                                Optional.empty(),
+                                Optional.empty(),
+                                Optional.empty(),
+                                Optional.of(field))));
+            }
+        }
+        return edited;
+    }
+
     public String remark() {
         if (target.isEmpty()) {
             return "Dropped";
@@ -64,7 +94,8 @@ public record ColumnMapping(
         return Stream.of(
                         rule.flatMap(ColumnRule::rename).map(name -> "Renamed"),
                         rule.flatMap(ColumnRule::type).map(type -> "Retyped"),
-                        rule.flatMap(ColumnRule::value).map(value -> "Mapped"))
+                        rule.flatMap(ColumnRule::value).map(value -> "Mapped"),
+                        rule.flatMap(ColumnRule::field).map(field -> "From " + field.path()))
                 .flatMap(Optional::stream)
                 .collect(joining(", "));
     }
@@ -98,14 +129,16 @@ public record ColumnMapping(
                         .filter(this::isUnder)
                         .findFirst()
                         .flatMap(ColumnRule::value)
-                        .filter(value -> !drop));
+                        .filter(value -> !drop),
+                rules.stream().filter(this::isUnder).findFirst().flatMap(ColumnRule::field));
         int[] matching = IntStream.range(0, rules.size())
                 .filter(index -> isUnder(rules.get(index)))
                 .toArray();
         boolean plain = !drop
                 && wanted.rename().isEmpty()
                 && wanted.type().isEmpty()
-                && wanted.value().isEmpty();
+                && wanted.value().isEmpty()
+                && wanted.field().isEmpty();
         if (matching.length == 0) {
             return plain ? text : TaskEdits.add(text, list, Fragments.columnRule(wanted));
         }
