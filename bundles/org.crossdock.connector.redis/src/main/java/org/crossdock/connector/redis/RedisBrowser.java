@@ -142,7 +142,9 @@ final class RedisBrowser implements Browser {
         return Arrays.<@Nullable String>asList(
                 KeyRow.shown(entry.key()),
                 entry.type(),
-                entry.expiry() < 0 ? null : Instant.ofEpochMilli(entry.expiry()).toString(),
+                entry.expiry() < 0
+                        ? "never"
+                        : Instant.ofEpochMilli(entry.expiry()).toString(),
                 value.kind() == Reply.Kind.NUMBER
                         ? String.format(Locale.ROOT, "%,d %s%s", value.number(), unit, value.number() == 1 ? "" : "s")
                         : KeyRow.shown(value.bytes()));

@@ -52,6 +52,9 @@ final class RedisWriter implements RowWriter {
             redis.call('FLUSHDB', 'ASYNC')
             if state then redis.call('RESTORE', KEYS[1], 0, state) end""";
 
+    private static final String MAY_EMPTY =
+            "return redis.acl_check_cmd('FLUSHDB') and redis.acl_check_cmd('RESTORE', KEYS[1], '0', '')";
+
     private final Link link;
     private final Wire wire;
     private final Meta meta;
@@ -158,7 +161,7 @@ final class RedisWriter implements RowWriter {
                 queue(about, step.words());
                 must(database, joined(List.of("SREM", meta.doubts()), step.written()));
             }
-            case FLUSH -> must(database, List.of("EVAL", EMPTY, 1, Meta.HASH));
+            case FLUSH -> empty(database);
             case ASIDE -> aside = about;
             case ACROSS -> {
                 Sent other = takeAside();
@@ -191,6 +194,18 @@ final class RedisWriter implements RowWriter {
                             List.of(into.database()),
                             into.keys()));
         }
+    }
+
+    /** A script that fails would not keep the state from being committed, so it must be known to be allowed. */
+    private void empty(int database) {
+        if (link.control.call("EVAL", MAY_EMPTY, 1, Meta.HASH).number() != 1) {
+            throw link.problem(
+                            Problem.Code.PRIVILEGE,
+                            "Its database " + database + " must be emptied, and this user may not do that.",
+                            "Allow the user +flushdb and +restore.")
+                    .exception();
+        }
+        must(database, List.of("EVAL", EMPTY, 1, Meta.HASH));
     }
 
     private void swap(int one, int other) {

@@ -10,6 +10,9 @@ import org.crossdock.spi.data.Command;
  * @param written the keys that it may change
  */
 record Step(Kind kind, List<byte[]> words, List<byte[]> reads, List<byte[]> written) implements Command {
+    /** With all that the engine and the writer keep of it until it is committed. */
+    private static final int OVERHEAD = 400;
+
     private static final int WORD_OVERHEAD = 24;
 
     enum Kind {
@@ -52,7 +55,7 @@ record Step(Kind kind, List<byte[]> words, List<byte[]> reads, List<byte[]> writ
 
     @Override
     public int bytes() {
-        int bytes = 0;
+        int bytes = OVERHEAD;
         for (byte[] word : words) {
             bytes += word.length + WORD_OVERHEAD;
         }

@@ -88,6 +88,19 @@ class RedisRefusalsTest extends OnServers {
     }
 
     @Test
+    void aFlushThatTheTargetForbidsIsNeverPassedOver() {
+        trial.target.run(0, "ACL SETUSER writer on >plain ~* &* +@all -flushdb");
+        trial.set("target.url", trial.target.url().replace("//", "//writer@")).set("target.password", "plain");
+        trial.source.run(0, "SET a 1");
+        trial.sync();
+        trial.source.run(0, "FLUSHDB", "SET b 2");
+        assertThat(List.of(trial.stop(), trial.stop()))
+                .allMatch(problem -> problem.remedy().contains("+flushdb"));
+        trial.target.run(0, "ACL SETUSER writer +flushdb");
+        trial.sync();
+    }
+
+    @Test
     void aSecondRunnerAndAChangeOfDatabasesAreRefused() {
         Running first = trial.stream();
         assertThat(trial.stop().code()).isEqualTo(Problem.Code.ALREADY_RUNNING);

@@ -224,6 +224,18 @@ class RedisStreamTest extends OnServers {
     }
 
     @Test
+    void oneDatabaseCanFollowAnotherOfTheSameServer() {
+        RedisTrial trial = trial().with(
+                        "routes: [{from: '0.*', to: '10.*'}, {from: '1.*', to: '11.*'}, {from: '2.*', to: '12.*'}]");
+        trial.set("target.url", trial.source.url()).set("target.password", trial.source.password());
+        for (int round = 0; round < 2; round++) {
+            trial.source.run(0, "INCR n", "EXPIRE n 900");
+            trial.catchUp();
+            assertThat(RedisContents.of(trial.source, 10)).hasSize(1).isEqualTo(RedisContents.of(trial.source, 0));
+        }
+    }
+
+    @Test
     void modeIncrementalCopiesNothing() {
         RedisTrial trial = trial().set("mode", "incremental");
         trial.source.run(0, "MSET old 1 n 5");

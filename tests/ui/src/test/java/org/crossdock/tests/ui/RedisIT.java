@@ -63,9 +63,9 @@ class RedisIT {
             assertThat(rows("Data", rows -> !rows.isEmpty()))
                     .containsExactly(
                             "user:1|hash|2096-10-02T07:06:40Z|2 fields",
-                            "jobs|list|NULL|3 items",
-                            "motto|string|NULL|hello",
-                            "top|zset|NULL|1 member");
+                            "jobs|list|never|3 items",
+                            "motto|string|never|hello",
+                            "top|zset|never|1 member");
             screenshot("redis-keys");
             tab("DDL");
             shows("Its keys by type");
