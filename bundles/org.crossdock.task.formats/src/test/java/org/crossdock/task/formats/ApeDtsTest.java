@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
 import org.crossdock.spi.Tls;
+import org.crossdock.spi.source.Start;
 import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 import org.crossdock.task.formats.read.Finding.Fate;
 import org.crossdock.task.formats.write.Job;
@@ -109,6 +111,36 @@ class ApeDtsTest extends Samples {
         assertThat(source.password().resolve().reveal()).isEqualTo(meant);
         assertThat(source.address().toString()).isEqualTo("postgresql://app@pg1:5432/billing");
         assertThat(source.tls().mode()).isEqualTo(Tls.Mode.OFF);
+    }
+
+    @Test
+    void translatesMongo() {
+        String text = """
+                [extractor]
+                db_type=mongo
+                extract_type=cdc
+                url=mongodb://ape:secret@old:27017/?replicaSet=rs0&authSource=users
+                source=op_log
+                start_timestamp=1546300800
+                [sinker]
+                db_type=mongo
+                sink_type=write
+                url=mongodb://new:27017
+                [filter]
+                do_dbs=shop
+                do_events=insert,update,delete
+                [parallelizer]
+                parallel_type=mongo
+                """;
+        SourceSpec source = translate(text).task().sources().get(0);
+        assertThat(source.server().address()).hasToString("mongodb://ape@old:27017/users");
+        assertThat(source.start()).contains(new Start.Timestamp("1546300800"));
+        assertThat(translate(text.replace("source=op_log", "resume_token={\"_data\":\"8263\"}"))
+                        .task()
+                        .sources()
+                        .get(0)
+                        .start())
+                .contains(new Start.Token("{\"_data\":\"8263\"}"));
     }
 
     @Test

@@ -138,8 +138,8 @@ class StreamTest extends OnServers {
 
     @Test
     void anIdleStreamKeepsUpWithTheOplogAndAStoppedOneThatItOutrunsSaysSo() {
-        try (ThrowawayMongo small =
-                        ThrowawayMongo.replicaSet("oplogSize=1", "setParameter=minSnapshotHistoryWindowInSeconds=0");
+        try (ThrowawayMongo small = ThrowawayMongo.replicaSet(
+                        "oplogSize=1", "syncdelay=1", "setParameter=minSnapshotHistoryWindowInSeconds=0");
                 MongoTrial trial = new MongoTrial(small, MongoTrial.targets())) {
             Running running = trial.insert("c", "{_id: 1}")
                     .set("stream.checkpoint-interval", 1)
