@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
@@ -69,15 +70,9 @@ class ShardCrashTest extends OnServers {
     private void killWhen(Sharded shards, long rowsPerSecond, int altered, BooleanSupplier condition)
             throws IOException {
         try (Victim victim = new Victim(shards.trial, folder, rowsPerSecond)) {
-            long[] due = {0};
-            victim.outlive(() -> {
-                if (System.nanoTime() - due[0] < 0) {
-                    return false;
-                }
+            victim.outlive(Duration.ofMillis(40), () -> {
                 write(shards, altered);
-                boolean met = condition.getAsBoolean();
-                due[0] = System.nanoTime() + 40_000_000;
-                return met;
+                return condition.getAsBoolean();
             });
         }
     }

@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -68,6 +69,19 @@ public final class Victim implements AutoCloseable {
     /** Fails if the run ends before the condition holds. */
     void outlive(BooleanSupplier condition) throws IOException {
         await(report -> condition.getAsBoolean());
+    }
+
+    /** Likewise, but tries it only so often, which paces a condition that writes to the source. */
+    void outlive(Duration pause, BooleanSupplier condition) throws IOException {
+        long[] due = {System.nanoTime()};
+        outlive(() -> {
+            if (System.nanoTime() - due[0] < 0) {
+                return false;
+            }
+            boolean met = condition.getAsBoolean();
+            due[0] = System.nanoTime() + pause.toNanos();
+            return met;
+        });
     }
 
     /** With SIGKILL. */
