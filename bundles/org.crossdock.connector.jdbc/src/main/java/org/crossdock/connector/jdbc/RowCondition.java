@@ -47,6 +47,9 @@ public final class RowCondition implements Condition {
 
         /** SQL for a value that compares as it would in the column. */
         String valueOf(Column column, String text);
+
+        /** Whether a value is made of fields, by which the server tells whether it is NULL. */
+        boolean mayBeRecord(Column column, Cursor value);
     }
 
     private interface Term {
@@ -118,7 +121,7 @@ public final class RowCondition implements Condition {
             case PLAIN -> constant(text.matches("TRUE|FALSE") ? truth(text.equals("TRUE")) : new BigDecimal(text));
             case QUOTED -> constant(moment(text));
             case PREFIX -> strict(term(operands.get(0)), constant(BigDecimal.ZERO), operator("="));
-            case POSTFIX -> nullTest(operands.get(0), text.equals("IS NULL"));
+            case POSTFIX -> nullTest(formula);
             case INFIX, ARITHMETIC ->
                 text.matches("AND|OR")
                         ? logic(
@@ -146,7 +149,7 @@ public final class RowCondition implements Condition {
         return table.column(named.text()).orElseThrow();
     }
 
-    private Term value(Column column, Function<Cursor, BigDecimal> reading) {
+    private Term value(Column column, Function<Cursor, @Nullable BigDecimal> reading) {
         int place = table.places(List.of(column.name()))[0];
         return row -> {
             Cursor value = new Cursor(row).skip(place + 1);
@@ -163,6 +166,11 @@ public final class RowCondition implements Condition {
             return text -> texts.contains(text) != formula.text().equals("<>");
         }
         collations.add(manner.valueOf(column, ""));
+        return asking(formula, column);
+    }
+
+    /** What the server makes of a test of the column, for each value. */
+    private Predicate<String> asking(Formula formula, Column column) {
         Predicate<String> asking = text -> session.test("SELECT "
                 + Porting.sql(
                         dialect,
@@ -184,7 +192,9 @@ public final class RowCondition implements Condition {
         };
     }
 
-    private Term nullTest(Formula operand, boolean wanted) {
+    private Term nullTest(Formula test) {
+        Formula operand = test.operands().get(0);
+        boolean wanted = test.text().equals("IS NULL");
         // MySQL takes a zero date for NULL in a column that cannot be NULL.
         if (operand.form() == Form.QUOTED
                 || operand.form() == Form.COLUMN
@@ -192,8 +202,18 @@ public final class RowCondition implements Condition {
                         && isMoment(column(operand).type().kind())) {
             throw new CheckReader.Untranslatable(operand.text() + " IS NULL");
         }
-        Term term = operand.form() == Form.COLUMN ? value(column(operand), value -> BigDecimal.ONE) : term(operand);
+        Term term = operand.form() == Form.COLUMN ? presence(test, column(operand), wanted) : term(operand);
         return row -> truth((term.of(row) == null) == wanted);
+    }
+
+    /** Null where the test takes the column for NULL. A record with only some fields NULL fails both tests. */
+    private Term presence(Formula test, Column column, boolean wanted) {
+        Predicate<String> asking = asking(test, column);
+        return value(
+                column,
+                value -> manner.mayBeRecord(column, value) && asking.test(value.asText()) == wanted
+                        ? null
+                        : BigDecimal.ONE);
     }
 
     private static boolean isMoment(ValueType.Kind kind) {

@@ -4,6 +4,7 @@ import static org.crossdock.connector.mysql.MyDialect.SQL;
 
 import org.crossdock.connector.jdbc.CheckReader.Sort;
 import org.crossdock.connector.jdbc.RowCondition;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.ValueType;
@@ -42,5 +43,10 @@ record MyManner(Table table) implements RowCondition.Manner {
         String collation = CreateTable.collation(column, table);
         return "(CONVERT(" + SQL.literal(text) + " USING " + collation.split("_", -1)[0] + ") COLLATE " + collation
                 + ")";
+    }
+
+    @Override
+    public boolean mayBeRecord(Column column, Cursor value) {
+        return false;
     }
 }

@@ -3,6 +3,7 @@ package org.crossdock.connector.postgres;
 import java.util.Locale;
 import org.crossdock.connector.jdbc.CheckReader.Sort;
 import org.crossdock.connector.jdbc.RowCondition;
+import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.ValueType.Kind;
 
@@ -29,5 +30,10 @@ final class PgManner implements RowCondition.Manner {
     @Override
     public String valueOf(Column column, String text) {
         return "(" + PgDialect.SQL.literal(text) + "::" + column.declaration() + column.extras() + ")";
+    }
+
+    @Override
+    public boolean mayBeRecord(Column column, Cursor value) {
+        return column.type().kind() == Kind.OTHER && value.asText().startsWith("(");
     }
 }

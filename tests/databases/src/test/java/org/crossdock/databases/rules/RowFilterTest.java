@@ -188,6 +188,20 @@ class RowFilterTest extends OnServers {
     }
 
     @Test
+    void aRecordIsNullAsPostgresHasIt() {
+        Trial trial = trial(
+                Direction.POSTGRES_TO_POSTGRES,
+                "CREATE TYPE pair AS (a int, b int)",
+                "CREATE TABLE t (k int PRIMARY KEY, p pair, q pair)");
+        logWholeRows(trial, "t");
+        filtered(trial, "p IS NULL OR q IS NOT NULL").catchUp();
+        trial.source.execute(
+                "INSERT INTO t VALUES (1, '(,)', NULL), (2, '(1,)', '(1,)'), (3, '(1,1)', '(1,1)'), (4, NULL, NULL)");
+        trial.catchUp();
+        assertThat(trial.target.rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "3", "4");
+    }
+
+    @Test
     void postgresMustLogWholeRowsUnlessTheFilterIsOnTheKey() {
         Trial trial = trial(
                 Direction.POSTGRES_TO_POSTGRES,
