@@ -45,6 +45,11 @@ public record ColumnRule(
         return value.filter(ValueRule.Fill.class::isInstance).isPresent();
     }
 
+    /** Whether it changes the values of a column that the source has. */
+    public boolean maps() {
+        return value.isPresent() && !adds();
+    }
+
     /** Its value rule as it comes out for a table. Fails with {@code BAD_TASK} if the table's name does not fit. */
     public Optional<ValueRule.Fixed> valueFor(TableName source) {
         return value.map(rule -> rule.fixedFor(source, table.ignoreCase()));

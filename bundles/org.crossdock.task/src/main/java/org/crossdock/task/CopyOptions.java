@@ -77,7 +77,12 @@ public record CopyOptions(
         return tables.stream().filter(rule -> rule.table().matches(table)).findFirst();
     }
 
-    CopyOptions withTables(List<ScanRule> rules) {
+    /** What the rows of a table that are copied must meet, beside its row filters. */
+    public Optional<String> conditionFor(TableName table) {
+        return ruleFor(table).flatMap(ScanRule::where);
+    }
+
+    public CopyOptions withTables(List<ScanRule> rules) {
         return new CopyOptions(
                 workers,
                 chunking,

@@ -19,9 +19,8 @@ public record EventRule(
         List<Regex> onlySql,
         Optional<String> oldRow,
         Optional<String> newRow) {
-    public static EventRule ignoring(TablePattern table, EventKind... kinds) {
-        return new EventRule(
-                table, List.of(kinds), List.of(), List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
+    public EventRule on(TablePattern tables) {
+        return new EventRule(tables, ignore, only, stop, ignoreSql, onlySql, oldRow, newRow);
     }
 
     /** Whether it drops such an event whatever its rows hold. */

@@ -76,15 +76,7 @@ public record RuleSet(
                         .map(rule -> new RowRule(rule.table().ignoringCase(), rule.where()))
                         .toList(),
                 events.stream()
-                        .map(rule -> new EventRule(
-                                rule.table().ignoringCase(),
-                                rule.ignore(),
-                                rule.only(),
-                                rule.stop(),
-                                rule.ignoreSql(),
-                                rule.onlySql(),
-                                rule.oldRow(),
-                                rule.newRow()))
+                        .map(rule -> rule.on(rule.table().ignoringCase()))
                         .toList());
     }
 

@@ -49,6 +49,10 @@ public record Task(
         return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched, keys);
     }
 
+    public Task withCopy(CopyOptions other) {
+        return new Task(name, mode, sources, target, rules, other, stream, retry, allowsUnmatched, keys);
+    }
+
     /** With the stream's options changed, those of each source too. */
     public Task withStream(UnaryOperator<StreamOptions> change) {
         return new Task(

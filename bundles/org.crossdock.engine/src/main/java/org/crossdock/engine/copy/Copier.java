@@ -100,7 +100,9 @@ final class Copier {
                                 && !lane.target()
                                         .designer()
                                         .dropsRows(plan(table).mapping().target())
-                        || target > source && states.get(table).owner() == TableState.Owner.OURS)
+                        || target > source
+                                && states.get(table).owner() == TableState.Owner.OURS
+                                && !plan(table).copiesPart())
                 && !isBlurred(snapshot, table)) {
             lane.journal().markStale(table, lane.journal().read().tables().get(table));
             throw new Problem(

@@ -10,6 +10,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.ChangedKeys;
@@ -24,6 +27,7 @@ import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Reshape;
+import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.Write;
@@ -62,9 +66,11 @@ final class Reconciler {
                 .forEach(whole::add);
         try (RowWriter writer = lane.openRowWriter()) {
             // The second scan must go as far as this one went, to bring back every row that it deleted.
-            to = scan(whole, (table, keys) -> {
-                writer.apply(table.mapping(), new Write.DeleteKeys(keys));
-                writer.commit(Map.of());
+            to = scan(this::isOfEarlierRows, whole::add, (table, keys) -> {
+                if (!whole.contains(table)) {
+                    writer.apply(plan(table).mapping(), new Write.DeleteKeys(keys));
+                    writer.commit(Map.of());
+                }
             });
         }
         return lane.journal()
@@ -77,14 +83,36 @@ final class Reconciler {
     }
 
     void reloadChanged(SnapshotReader reader) {
+        reload(reader, this::isOfEarlierRows, TablePlan::scan);
+        if (lane.plan().tables().stream().anyMatch(TablePlan::copiesPart)) {
+            reload(reader, this::bringsUncopiedRow, TablePlan::lastingScan);
+        }
+    }
+
+    private boolean isOfEarlierRows(int table, Change change) {
+        return !whole.contains(table);
+    }
+
+    /** The stream will begin after this change, and the copy's own condition may leave its row out. */
+    private boolean bringsUncopiedRow(int table, Change change) {
+        Change kept = plan(table).copiesPart() ? plan(table).filter().apply(change) : null;
+        return kept instanceof Change.Insert || kept instanceof Change.Update;
+    }
+
+    private TablePlan plan(int table) {
+        return lane.plan().tables().get(table);
+    }
+
+    private void reload(SnapshotReader reader, BiPredicate<Integer, Change> wanted, Function<TablePlan, Scan> among) {
         try (RowWriter writer = lane.openRowWriter()) {
-            scan(new HashSet<>(), (table, keys) -> {
+            scan(wanted, unnamed -> {}, (number, keys) -> {
+                TablePlan table = plan(number);
                 RowSink overwriting = Copier.overwriting(table, writer);
                 for (int first = 0; first < keys.size(); first += LOOK_UP_KEYS) {
                     lane.halt().check();
                     table.lookUp(
                             reader,
-                            table.scan(),
+                            among.apply(table),
                             keys.subList(first, Math.min(keys.size(), first + LOOK_UP_KEYS)),
                             (rows, count) -> {
                                 table.guard().check(new Cursor(rows));
@@ -96,10 +124,11 @@ final class Reconciler {
         }
     }
 
-    /** Hands over the changed keys, notes the tables whose changes have none, and returns how far it read. */
-    private Position scan(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
+    /** Hands over the keys of the wanted changes, notes the tables whose changes have none, and returns how far it read. */
+    private Position scan(
+            BiPredicate<Integer, Change> wanted, Consumer<Integer> unnamed, BiConsumer<Integer, List<byte[]>> action) {
         Comparator<Position> order = lane.log().order();
-        Keys keys = new Keys(unnamed, action);
+        Keys keys = new Keys(wanted, unnamed, action);
         while (order.compare(keys.reached, to) < 0) {
             keys.feedEnded = false;
             try (ChangeFeed feed =
@@ -116,27 +145,27 @@ final class Reconciler {
     }
 
     private final class Keys implements ChangeSink {
-        private final BiConsumer<TablePlan, List<byte[]>> action;
+        private final BiPredicate<Integer, Change> wanted;
+        private final BiConsumer<Integer, List<byte[]>> action;
         private final Map<Integer, Set<ByteBuffer>> changed = new HashMap<>();
-        private final Set<Integer> unnamed;
+        private final Consumer<Integer> unnamed;
         private Position reached = from;
         private boolean feedEnded;
         private long bytes;
 
-        Keys(Set<Integer> unnamed, BiConsumer<TablePlan, List<byte[]>> action) {
+        Keys(BiPredicate<Integer, Change> wanted, Consumer<Integer> unnamed, BiConsumer<Integer, List<byte[]>> action) {
+            this.wanted = wanted;
             this.unnamed = unnamed;
             this.action = action;
         }
 
         @Override
         public void change(int table, Change change) {
-            changedKeys.of(table, change, key -> add(table, key), unnamed::add);
+            changedKeys.of(table, change, wanted.test(table, change) ? key -> add(table, key) : key -> {}, unnamed);
         }
 
         private void add(int table, byte[] key) {
-            if (!whole.contains(table)
-                    && changed.computeIfAbsent(table, number -> new LinkedHashSet<>())
-                            .add(ByteBuffer.wrap(key))) {
+            if (changed.computeIfAbsent(table, number -> new LinkedHashSet<>()).add(ByteBuffer.wrap(key))) {
                 bytes += key.length + KEY_OVERHEAD;
             }
             if (bytes > KEY_BYTES) {
@@ -170,10 +199,9 @@ final class Reconciler {
         }
 
         void flush() {
-            changed.keySet().removeAll(whole);
-            changed.forEach((table, keys) -> action.accept(
-                    lane.plan().tables().get(table),
-                    keys.stream().map(ByteBuffer::array).toList()));
+
+            changed.forEach((table, keys) ->
+                    action.accept(table, keys.stream().map(ByteBuffer::array).toList()));
             changed.clear();
             bytes = 0;
         }

@@ -22,6 +22,7 @@ import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Pins;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.Problem;
@@ -106,7 +107,10 @@ final class Admission {
     private TableState candidate(int number, TableSummary size, Table shape, Optional<Table> found) {
         TableState earlier = waiting.get(size.name());
         if (earlier == null) {
-            return newcomers.marked(checks.firstState(number, size, shape, found));
+            TableState first = checks.firstState(number, size, shape, found);
+            Rules rules = lane.plan().rules();
+            return newcomers.marked(
+                    rules.takesWhole(size.name()) ? rules.bind(first, first.adopted(), Pins.WHOLE) : first);
         }
 
         return lane.plan()
@@ -128,7 +132,7 @@ final class Admission {
                         && (shapes.keySet().stream().anyMatch(rule.table()::matches)
                                 || known.stream().map(TableState::name).noneMatch(rule.table()::matches)))
                 .toList();
-        obstacles.addAll(Planner.checkUsed(
+        obstacles.addAll(RuleChecks.checkColumns(
                 concerned,
                 Stream.of(
                                 lane.plan().wholeTables().stream(),

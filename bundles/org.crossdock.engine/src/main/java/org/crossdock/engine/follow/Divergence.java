@@ -77,14 +77,15 @@ record Divergence(Task task, Target target, PendingChange change) {
                 .map(found -> rules.bind(
                         table,
                         true,
-                        new Pins(
-                                Optional.of(found.name()),
-                                Stream.concat(
-                                                columns(wanted, fallback.columns(), found).stream()
-                                                        .map(pin -> keepingValues(pin, rules, table)),
-                                                table.binding().pins().rules().stream())
-                                        .toList(),
-                                table.binding().pins().conditions())));
+                        table.binding()
+                                .pins()
+                                .placed(
+                                        found.name(),
+                                        Stream.concat(
+                                                        columns(wanted, fallback.columns(), found).stream()
+                                                                .map(pin -> keepingValues(pin, rules, table)),
+                                                        table.binding().pins().rules().stream())
+                                                .toList())));
     }
 
     private static ColumnRule keepingValues(ColumnRule pin, Rules rules, TableState table) {

@@ -13,7 +13,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Blueprint;
-import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.ObjectPlan;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.SchemaEvents;
@@ -29,10 +28,12 @@ import org.crossdock.spi.target.Alteration;
 import org.crossdock.spi.target.SchemaEditor;
 import org.crossdock.task.Event;
 import org.crossdock.task.StreamOptions;
+import org.crossdock.task.Task;
 
 /** Gathers the statements of one change to the target's schema, and has them made as the task's policy says. */
 final class Draft implements AutoCloseable {
     private final Lane lane;
+    private final Task task;
     private final SchemaEditor editor;
     private final List<PendingChange.Step> steps = new ArrayList<>();
     private final Map<Integer, PendingChange.Fallback> fallbacks = new HashMap<>();
@@ -40,6 +41,7 @@ final class Draft implements AutoCloseable {
     private final List<String> copies = new ArrayList<>();
     private Optional<Blueprint> blueprint = Optional.empty();
     private boolean risksRows;
+    private boolean undoesRules;
     private final String statement;
 
     /** The numbers of the tables whose change an event rule leaves out, and what is therefore not run. */
@@ -56,6 +58,7 @@ final class Draft implements AutoCloseable {
     Draft(Lane lane, String statement) {
         this.statement = statement;
         this.lane = lane;
+        task = lane.selection().task();
         editor = lane.target().openSchemaEditor();
     }
 
@@ -103,7 +106,7 @@ final class Draft implements AutoCloseable {
     }
 
     private boolean carries(TableState table, Event event) {
-        StreamOptions.SchemaPolicy verdict = SchemaEvents.verdict(lane.task(), table.name(), event);
+        StreamOptions.SchemaPolicy verdict = SchemaEvents.verdict(task, table.name(), event);
         stoppedByRule |= verdict == StreamOptions.SchemaPolicy.STOP;
         if (verdict == StreamOptions.SchemaPolicy.IGNORE) {
             filtered.add(table.number());
@@ -170,12 +173,12 @@ final class Draft implements AutoCloseable {
     void copyAgain(TableState table, String reason) {
         table.requireOurs();
         copies.add(table.name() + " is copied again, since " + reason + ".");
-        risksRows |= table.mayHoldOthersRows(lane.task())
-                || Drift.of(lane.task(), table.name()).soFar(table).extra();
+        risksRows |= table.mayHoldOthersRows(lane.task());
+        undoesRules |= lane.plan().drifting().anyMatch(table.name()::equals);
     }
 
     private void remember(TableState table, Map<String, String> formerNames) {
-        Map<String, String> targets = Rules.targetNames(lane.selection().task(), table.shape());
+        Map<String, String> targets = Rules.targetNames(task, table.shape());
         Map<String, String> columns = new HashMap<>(formerNames.isEmpty() ? targets : Map.of());
         formerNames.forEach((name, former) -> columns.put(name, targets.getOrDefault(former, "")));
         fallbacks.putIfAbsent(table.number(), new PendingChange.Fallback(table.number(), table.target(), columns));
@@ -211,7 +214,10 @@ final class Draft implements AutoCloseable {
             blueprint.map(Blueprint::objects).ifPresent(this::make);
         }
         Edits edits = new Edits(lane.task(), lane.target(), lane.journal());
-        Optional<String> objection = Edits.objection(lane.task(), risksRows, stoppedByRule);
+        Optional<String> objection = undoesRules && !risksRows
+                ? Optional.of(
+                        "Under the task's rules, a new copy may lose rows that the target has, or bring some that were left out.")
+                : Edits.objection(lane.task(), risksRows, stoppedByRule);
         if ((!change.steps().isEmpty() || change.copies()) && objection.isPresent()) {
             throw edits.hold(
                     change, Stream.concat(copies.stream(), objection.stream()).collect(joining(" ")));

@@ -122,7 +122,7 @@ final class Reshaper {
         StreamOptions.SchemaPolicy verdict = lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.IGNORE
                 ? StreamOptions.SchemaPolicy.IGNORE
                 : SchemaEvents.verdict(
-                        lane.task(),
+                        lane.selection().task(),
                         table.name(),
                         SchemaEvents.altered(
                                 table.name(),
@@ -299,7 +299,10 @@ final class Reshaper {
         ruled.forEach((name, former) -> {
             Optional<ColumnRule> rule = Rules.effect(before, was.name(), former, name);
             Optional<ColumnRule> given = Rules.effect(unpinned, now.name(), name, name);
-            if (!rule.equals(given) && (rule.isPresent() || !was.name().equals(now.name()))) {
+            // The values that the target has were not mapped, so those to come must not be.
+            boolean wouldMap = given.filter(ColumnRule::maps).isPresent();
+            if (!rule.equals(given)
+                    && (rule.isPresent() || wouldMap || !was.name().equals(now.name()))) {
                 pins.add(rule.orElse(Pins.rule(name, false, Optional.empty(), Optional.empty())));
             }
         });
@@ -307,9 +310,7 @@ final class Reshaper {
             pins.addAll(evasions(now, pins, formerNames, Rules.targetNames(before, was.shape())));
         }
         return rules.bind(
-                now.counting(new ChangeCounts(0, 0, 0, 1)),
-                now.adopted(),
-                new Pins(target, pins, rules.conditionsKept(was, now.name())));
+                now.counting(new ChangeCounts(0, 0, 0, 1)), now.adopted(), rules.kept(was, now.name(), target, pins));
     }
 
     /** After a skipped rename, a column may go under a name that the source now gives another. That one stays where it was, or out. */

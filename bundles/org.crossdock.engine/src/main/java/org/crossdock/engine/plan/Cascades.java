@@ -18,6 +18,7 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.Source;
 import org.crossdock.task.ColumnRule;
+import org.crossdock.task.EventKind;
 import org.crossdock.task.Task;
 
 /**
@@ -137,6 +138,16 @@ public final class Cascades {
                                     subject,
                                     cause + "and under the row filters the target could not repeat them.",
                                     "Filter the parent only as the child is filtered, on columns of the key, and the child on no column that an action sets; or use mode full."));
+                } else if (key.onDelete() == ForeignKey.Action.CASCADE
+                        && Drift.mayDrop(task, table.whole().name(), EventKind.DELETE)
+                        && tables.stream()
+                                .anyMatch(other -> other.whole() == parent
+                                        && other.filter().carries(EventKind.DELETE))) {
+                    problems.add(new Problem(
+                            Problem.Code.SCHEMA,
+                            subject,
+                            cause + "so the target would delete rows that an event rule is to keep.",
+                            "Ignore all deletes of " + key.parent() + " too, or none of this table."));
                 } else if (table.mapping().target().foreignKeys().stream()
                         .noneMatch(twin -> twin.parent().equals(task.route(key.parent()))
                                 && sameActions(key, twin)

@@ -42,9 +42,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
     }
 
     private static Stream<String> conditions(Task task, TableName table) {
-        return Stream.concat(
-                task.rules().conditionsFor(table).stream(),
-                task.copy().ruleFor(table).flatMap(CopyOptions.ScanRule::where).stream());
+        return Stream.concat(task.rules().conditionsFor(table).stream(), task.copy().conditionFor(table).stream());
     }
 
     static Optional<String> all(Stream<String> conditions) {

@@ -8,7 +8,6 @@ import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Event;
 import org.crossdock.task.EventKind;
 import org.crossdock.task.Task;
@@ -30,11 +29,8 @@ public record Drift(boolean missing, boolean extra, boolean different, boolean u
             return NONE;
         }
         Predicate<EventKind> drops = kind -> mayDrop(task, table, kind);
-        boolean lacks = drops.test(EventKind.INSERT)
-                || task.copy()
-                        .ruleFor(table)
-                        .flatMap(CopyOptions.ScanRule::where)
-                        .isPresent();
+        boolean lacks =
+                drops.test(EventKind.INSERT) || task.copy().conditionFor(table).isPresent();
         boolean keeps = drops.test(EventKind.DELETE);
         // An update may have changed the key.
         boolean stale = drops.test(EventKind.UPDATE);
@@ -73,7 +69,7 @@ public record Drift(boolean missing, boolean extra, boolean different, boolean u
         }
     }
 
-    private static boolean mayDrop(Task task, TableName table, EventKind kind) {
+    static boolean mayDrop(Task task, TableName table, EventKind kind) {
         Event event = ChangeFilter.event(kind, table);
         return task.rules().eventsFor(table).stream().anyMatch(rule -> rule.drops(event) || rule.dropsSome(event));
     }

@@ -36,7 +36,6 @@ import org.crossdock.spi.source.Source;
 import org.crossdock.spi.source.Subscription;
 import org.crossdock.spi.target.TableDesigner;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
@@ -107,8 +106,7 @@ public final class Planner {
                 .flatMap(spec -> planner.plan(spec, sources, new Entries(spec.id()).read(stored)).stream())
                 .toList();
         // Under a stream, what a pattern or a rule once named may since have been dropped.
-        if (!task.allowsUnmatched()
-                && plans.size() == task.sources().size()
+        if (plans.size() == task.sources().size()
                 && !(task.mode().streams()
                         && plans.stream().allMatch(plan -> plan.stored().isPresent()))) {
             planner.requireRulesUsed(plans);
@@ -398,33 +396,22 @@ public final class Planner {
     private void requireRulesUsed(List<SourcePlan> plans) {
         List<Table> tables =
                 plans.stream().flatMap(plan -> plan.wholeTables().stream()).toList();
-        unmatched.forEach(pattern -> problems.add(new Problem(
-                Problem.Code.BAD_TASK,
-                "Pattern " + pattern,
-                "No table that this user can see matches it.",
-                "Correct it, or remove it from tables.include.")));
-        problems.addAll(RuleChecks.checkUsed(task.rules(), task.copy().tables(), tables));
+        unmatched.stream()
+                .filter(any -> !task.allowsUnmatched())
+                .forEach(pattern -> problems.add(new Problem(
+                        Problem.Code.BAD_TASK,
+                        "Pattern " + pattern,
+                        "No table that this user can see matches it.",
+                        "Correct it, or remove it from tables.include.")));
+        problems.addAll(RuleChecks.checkUsed(task.rules(), task.copy().tables(), tables, task.allowsUnmatched()));
         for (int i = 0; i < plans.size(); i++) {
             SourceSpec source = task.sources().get(i);
             problems.addAll(RuleChecks.checkUsed(
                     source.rules(),
                     source.copy().map(CopyOptions::tables).orElse(List.of()),
-                    plans.get(i).wholeTables()));
+                    plans.get(i).wholeTables(),
+                    task.allowsUnmatched()));
         }
-    }
-
-    public static List<Problem> checkUsed(List<ColumnRule> rules, List<Table> tables) {
-        return rules.stream()
-                .filter(rule -> tables.stream()
-                        .filter(table -> rule.table().matches(table.name()))
-                        .flatMap(table -> table.columns().stream())
-                        .noneMatch(column -> column.name().equals(rule.column())))
-                .map(rule -> new Problem(
-                        Problem.Code.BAD_TASK,
-                        rule.table() + ", column " + rule.column(),
-                        "No selected table has the column that this rule names.",
-                        "Correct the rule, or remove it."))
-                .toList();
     }
 
     private void mismatch(String cause) {

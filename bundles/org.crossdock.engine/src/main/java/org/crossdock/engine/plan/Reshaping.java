@@ -45,6 +45,7 @@ final class Reshaping {
 
     /** The table without its dropped columns; the very same object if it has none. */
     Table narrowed(Table table) {
+        requireSpeltAlike(table);
         List<Column> kept = table.columns().stream()
                 .filter(column -> !dropped(table.name(), column.name()))
                 .toList();
@@ -60,6 +61,26 @@ final class Reshaping {
             return table;
         }
         return table.withColumns(kept);
+    }
+
+    /** To MySQL, and in SQL without quotes, a name in another case is the same. Its rule was surely meant for it. */
+    private void requireSpeltAlike(Table table) {
+        for (ColumnRule rule : task.columns()) {
+            if ((rule.drop() || rule.maps())
+                    && rule.table().matches(table.name())
+                    && table.column(rule.column()).isEmpty()) {
+                table.columns().stream()
+                        .map(Column::name)
+                        .filter(name -> name.equalsIgnoreCase(rule.column())
+                                && task.ruleFor(table.name(), name).isEmpty())
+                        .forEach(name -> problems.add(new Problem(
+                                Problem.Code.BAD_TASK,
+                                table.name() + ", column " + name,
+                                "The rule for " + rule.column()
+                                        + " spells it in another case, and so would let it travel as it is.",
+                                "Give it a rule in its own spelling, if only one that renames it to its own name.")));
+            }
+        }
     }
 
     /** The narrowed table under the names that it will have in the target. */

@@ -44,7 +44,17 @@ public final class RuleChecks {
     }
 
     /** A mistyped pattern would let through rows, changes or a column that its rule was meant to keep out. */
-    static List<Problem> checkUsed(RuleSet rules, List<CopyOptions.ScanRule> scans, List<Table> tables) {
+    static List<Problem> checkUsed(
+            RuleSet rules, List<CopyOptions.ScanRule> scans, List<Table> tables, boolean allowsUnmatched) {
+        if (allowsUnmatched) {
+            // A mapping that has tables and no column would leave their values as they are.
+            return checkColumns(
+                    rules.columns().stream()
+                            .filter(rule -> rule.maps()
+                                    && tables.stream().map(Table::name).anyMatch(rule.table()::matches))
+                            .toList(),
+                    tables);
+        }
         List<Problem> problems = new ArrayList<>();
         BiConsumer<String, Stream<TablePattern>> check = (list, patterns) -> patterns.filter(
                         pattern -> tables.stream().noneMatch(table -> pattern.matches(table.name())))
@@ -58,8 +68,23 @@ public final class RuleChecks {
         check.accept("events", rules.events().stream().map(EventRule::table));
         check.accept(
                 "columns", rules.columns().stream().filter(ColumnRule::adds).map(ColumnRule::table));
-        problems.addAll(Planner.checkUsed(
+        problems.addAll(checkColumns(
                 rules.columns().stream().filter(rule -> !rule.adds()).toList(), tables));
         return problems;
+    }
+
+    /** The rules whose column none of their tables has. */
+    public static List<Problem> checkColumns(List<ColumnRule> rules, List<Table> tables) {
+        return rules.stream()
+                .filter(rule -> tables.stream()
+                        .filter(table -> rule.table().matches(table.name()))
+                        .flatMap(table -> table.columns().stream())
+                        .noneMatch(column -> column.name().equals(rule.column())))
+                .map(rule -> new Problem(
+                        Problem.Code.BAD_TASK,
+                        rule.table() + ", column " + rule.column(),
+                        "No selected table has the column that this rule names.",
+                        "Correct the rule, or remove it."))
+                .toList();
     }
 }

@@ -21,6 +21,8 @@ import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.CopyOptions;
+import org.crossdock.task.EventKind;
+import org.crossdock.task.EventRule;
 import org.crossdock.task.Route;
 import org.crossdock.task.RowRule;
 import org.crossdock.task.RuleSet;
@@ -47,7 +49,9 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
         List<TablePattern> include = new ArrayList<>(file.tables().include());
         List<TablePattern> within = new ArrayList<>(file.tables().within());
         List<RowRule> rows = new ArrayList<>(file.rules().rows());
+        List<EventRule> events = new ArrayList<>(file.rules().events());
         List<Route> routes = new ArrayList<>();
+        List<CopyOptions.ScanRule> scans = new ArrayList<>();
         // No pin lets a column through that the file says to drop.
         List<ColumnRule> columns = file.columns().stream()
                 .filter(rule -> rule.drop() && isFirst(rule))
@@ -57,8 +61,17 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
                     .ifPresent(target -> routes.add(new Route(TablePattern.of(table), TablePattern.of(target), true)));
             pins.rules().forEach(rule -> columns.add(rule.on(TablePattern.of(table))));
             pins.conditions().forEach(where -> rows.add(new RowRule(TablePattern.of(table), where)));
+            pins.copied()
+                    .ifPresent(where -> scans.add(new CopyOptions.ScanRule(
+                            TablePattern.of(table),
+                            Optional.of(where).filter(sql -> !sql.isEmpty()),
+                            file.copy().ruleFor(table).flatMap(CopyOptions.ScanRule::column))));
         };
         tables.forEach(table -> pin.accept(table.name(), table.binding().pins()));
+        // Rules that guard a target's rows go on doing so after a rename that left the table writing there.
+        tables.forEach(table -> formerName(table).stream()
+                .flatMap(name -> file.rules().eventsFor(name).stream())
+                .forEach(rule -> events.add(rule.on(TablePattern.of(table.name())))));
         additions.forEach((table, pins) -> {
             pin.accept(table, pins);
             include.add(TablePattern.of(table));
@@ -68,12 +81,18 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
         });
         routes.addAll(file.routes());
         columns.addAll(file.columns());
-        return file.withRules(new RuleSet(
-                new TableFilter(include, within, file.tables().exclude()),
-                routes,
-                columns,
-                rows,
-                file.rules().events()));
+        scans.addAll(file.copy().tables());
+        return file.withCopy(file.copy().withTables(scans))
+                .withRules(new RuleSet(
+                        new TableFilter(include, within, file.tables().exclude()), routes, columns, rows, events));
+    }
+
+    /** A name that the table had, and whose target it still has. */
+    private Optional<TableName> formerName(TableState table) {
+        return table.binding()
+                .pins()
+                .formerName()
+                .filter(name -> file.route(name).equals(table.target()));
     }
 
     /** Whether no rule before it in the file could go first. */
@@ -145,8 +164,18 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
         });
     }
 
+    /** The pins of a table that now has this name, target and column rules, with all else that it must keep. */
+    public Pins kept(TableState was, TableName name, Optional<TableName> target, List<ColumnRule> columns) {
+        return new Pins(
+                target,
+                columns,
+                conditionsKept(was, name),
+                copyKept(was, name),
+                formerName(was).or(() -> Optional.of(was.name())).filter(former -> !former.equals(name)));
+    }
+
     /** The conditions that a table must keep as it is renamed. Fails if its new name has any other. */
-    public List<String> conditionsKept(TableState was, TableName name) {
+    private List<String> conditionsKept(TableState was, TableName name) {
         List<String> had = over(List.of(was)).rules().conditionsFor(was.name());
         Task unpinned = over(List.of());
         List<String> given = unpinned.rules().conditionsFor(name);
@@ -159,6 +188,28 @@ public record Rules(Task file, Map<TableName, Pins> additions) {
                     .exception();
         }
         return had.equals(given) ? List.of() : had;
+    }
+
+    /** The condition under which a table was copied, if it must keep that as it is renamed. */
+    private Optional<String> copyKept(TableState was, TableName name) {
+        Optional<String> had = over(List.of(was)).copy().conditionFor(was.name());
+        return Optional.of(had.orElse(""))
+                .filter(any -> !had.equals(over(List.of()).copy().conditionFor(name)));
+    }
+
+    /**
+     * Whether a table that is new to the task is copied whole. If it was created under the stream, all its rows are changes, which no
+     * condition of the copy may hold back. Only add-table, or a rule for this very table, says that it is older.
+     */
+    public boolean takesWhole(TableName table) {
+        return !additions.containsKey(table)
+                && !Drift.mayDrop(file, table, EventKind.INSERT)
+                && file.copy()
+                        .ruleFor(table)
+                        .filter(rule -> rule.where().isPresent()
+                                && (file.allowsUnmatched()
+                                        || rule.table().exactName().isEmpty()))
+                        .isPresent();
     }
 
     /** The name in the target of each column; empty for one that is dropped. */

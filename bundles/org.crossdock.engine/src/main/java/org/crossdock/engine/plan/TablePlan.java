@@ -43,6 +43,11 @@ public record TablePlan(
         return new Scan(scan.table(), filter.where(), scan.column());
     }
 
+    /** Whether the copy leaves out rows that a change would bring. */
+    public boolean copiesPart() {
+        return !scan.filter().equals(filter.where());
+    }
+
     /** Gives the mapped rows of one of its scans that have these mapped keys. */
     public void lookUp(SnapshotReader reader, Scan among, List<byte[]> keys, RowSink sink) {
         reader.lookUp(

@@ -12,9 +12,21 @@ import org.crossdock.task.ValueRule;
  * A route, column rules and row filters for one table, which go before those of the task's file.
  *
  * @param rules the first for a column decides; their patterns do not count, and their values are fixed
+ * @param copied the condition of its copy, in place of that under {@code copy.tables}; an empty text for none
+ * @param formerName what it was called when its target was chosen, if it has been renamed
  */
-public record Pins(Optional<TableName> target, List<ColumnRule> rules, List<String> conditions) {
-    public static final Pins NONE = new Pins(Optional.empty(), List.of(), List.of());
+public record Pins(
+        Optional<TableName> target,
+        List<ColumnRule> rules,
+        List<String> conditions,
+        Optional<String> copied,
+        Optional<TableName> formerName) {
+    public static final Pins NONE =
+            new Pins(Optional.empty(), List.of(), List.of(), Optional.empty(), Optional.empty());
+
+    /** For a table that is copied whole, whatever {@code copy.tables} says. */
+    public static final Pins WHOLE =
+            new Pins(Optional.empty(), List.of(), List.of(), Optional.of(""), Optional.empty());
 
     private static final TablePattern ANY = TablePattern.parse("*.*");
 
@@ -26,7 +38,14 @@ public record Pins(Optional<TableName> target, List<ColumnRule> rules, List<Stri
                         .filter(rule -> rule.table().matches(table))
                         .map(rule -> rule.giving(rule.valueFor(table).map(ValueRule.class::cast)))
                         .toList(),
-                task.rules().conditionsFor(table));
+                task.rules().conditionsFor(table),
+                Optional.of(task.copy().conditionFor(table).orElse("")),
+                Optional.empty());
+    }
+
+    /** With another target and other column rules. */
+    public Pins placed(TableName table, List<ColumnRule> columns) {
+        return new Pins(Optional.of(table), columns, conditions, copied, formerName);
     }
 
     public static ColumnRule rule(String column, boolean drop, Optional<String> rename, Optional<String> type) {
@@ -42,7 +61,9 @@ public record Pins(Optional<TableName> target, List<ColumnRule> rules, List<Stri
                             .with("type", rule.type());
                     rule.value().ifPresent(value -> write(value, item));
                 })
-                .withTexts("conditions", conditions);
+                .withTexts("conditions", conditions)
+                .with("copied", copied)
+                .withList("former", formerName.stream().toList(), (item, table) -> item.with("table", table));
     }
 
     private static void write(ValueRule value, Fields out) {
@@ -62,7 +83,9 @@ public record Pins(Optional<TableName> target, List<ColumnRule> rules, List<Stri
                         "rules",
                         item -> rule(item.text("column"), item.flag("drop"), item.find("rename"), item.find("type"))
                                 .giving(value(item))),
-                in.texts("conditions"));
+                in.texts("conditions"),
+                in.find("copied"),
+                in.list("former", item -> item.table("table")).stream().findAny());
     }
 
     private static Optional<ValueRule> value(Fields in) {

@@ -130,6 +130,26 @@ class EventFilterTest extends OnServers {
         assertThat(trial.verifyEqual().counts().others()).isEqualTo(4);
     }
 
+    @BothWays
+    void anArchiveOutlivesATableThatIsRenamedAndThenDropped(Direction direction) {
+        Trial trial = trial(direction).set("events[0].only[0]", "insert").set("events[0].only[1]", "update");
+        trial.catchUp();
+        after(trial, "t", "ALTER TABLE t RENAME TO old");
+        assertThat(after(trial, "t", "DELETE FROM old WHERE k = 1", "ALTER TABLE old RENAME TO older"))
+                .hasSize(3);
+        assertThat(after(trial, "t", "DROP TABLE older")).hasSize(3);
+    }
+
+    @Test
+    void noCascadeOnTheTargetTakesRowsThatARuleKeeps() {
+        Trial trial = trial(Direction.MYSQL_TO_POSTGRES).set("events[0].ignore", "delete");
+        trial.source.execute(
+                "DELETE FROM t WHERE k > 1", "ALTER TABLE t ADD FOREIGN KEY (n) REFERENCES u (k) ON DELETE CASCADE");
+        assertThat(trial.refusal().cause()).contains("rows that an event rule is to keep");
+        trial.set("events[0].table", "*.*").catchUp();
+        assertThat(after(trial, "t", "DELETE FROM u")).containsExactly("1|1");
+    }
+
     @Test
     void aRuleThatMatchesNothingOrLosesTrackOfRowsIsRefused() {
         Trial trial = trial(Direction.POSTGRES_TO_POSTGRES)

@@ -113,6 +113,37 @@ class MappedValuesTest extends OnServers {
     }
 
     @Test
+    void aColumnThatIsRenamedIntoAMappingStaysUnmapped() {
+        Trial trial = trial(
+                Direction.POSTGRES_TO_POSTGRES,
+                "CREATE TABLE t (k int PRIMARY KEY, code text)",
+                "CREATE TABLE u (k int PRIMARY KEY, tag text)",
+                "INSERT INTO u VALUES (1, 'a')");
+        trial.columnRule("t", "code", "prefix", "eu-")
+                .set("columns[0].table", "*.*")
+                .catchUp();
+        trial.source.execute("ALTER TABLE u RENAME tag TO code", "INSERT INTO u VALUES (2, 'b')");
+        trial.catchUp();
+        assertThat(trial.target.rows("SELECT code FROM u ORDER BY k")).containsExactly("a", "b");
+        trial.verifyEqual();
+    }
+
+    @Test
+    void aRuleThatNarrowlyMissesItsColumnIsRefusedThoughRulesMayMatchNothing() {
+        Trial trial = trial(
+                Direction.POSTGRES_TO_POSTGRES,
+                "CREATE TABLE t_3 (id int PRIMARY KEY, ssn text)",
+                "CREATE TABLE u (id int PRIMARY KEY, \"SSN\" text)");
+        trial.set("allow-unmatched", true)
+                .columnRule("u", "ssn", "drop", "true")
+                .set("columns[0].table", "*.*");
+        assertThat(trial.refusal().toString()).contains("u, column SSN", "another case");
+        partitioned(trial.columnRule("u", "SSN", "drop", "true"), 2, "t_3", "key");
+        assertThat(trial.refusal().cause()).contains("No selected table has the column");
+        assertThat(partitioned(trial, 2, "gone", "key").preview().problems()).isEmpty();
+    }
+
+    @Test
     void anIdOrANameThatDoesNotFitIsNamed() {
         Trial trial = trial(
                 Direction.POSTGRES_TO_POSTGRES,
