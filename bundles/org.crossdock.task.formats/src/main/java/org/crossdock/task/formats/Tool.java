@@ -32,6 +32,10 @@ public enum Tool {
 
     /** Goes by the keys, whatever the file's name. Empty for a task of ours, and for a text that is no tool's. */
     public static Optional<Tool> of(String text) {
+        // Its values in JSON may have any tool's key for the name of a column.
+        if (has(text, APE_DTS.signature)) {
+            return Optional.of(APE_DTS);
+        }
         return has(text, keyed("sources"))
                 ? Optional.empty()
                 : Stream.of(values()).filter(tool -> has(text, tool.signature)).findFirst();

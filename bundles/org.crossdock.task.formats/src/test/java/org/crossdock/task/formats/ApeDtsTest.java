@@ -44,6 +44,14 @@ class ApeDtsTest extends Samples {
     }
 
     @Test
+    void aColumnMayBeCalledLikeAKeyOfAnotherFormat() {
+
+        String router =
+                "[router]\ncol_map=json:[{\"db\":\"a\",\"tb\":\"b\",\"col_map\":{\"input\":\"x\",\"sources\":\"y\"}}]\n";
+        assertThat(flat(ape("struct", "[filter]", router + "[filter]"))).contains("column: input", "column: sources");
+    }
+
+    @Test
     void translatesAStream() {
         assertThat(flat(ape("cdc")))
                 .contains(
