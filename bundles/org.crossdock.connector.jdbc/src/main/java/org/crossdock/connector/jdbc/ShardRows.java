@@ -49,7 +49,7 @@ final class ShardRows {
 
     void apply(Write write) {
         if (write instanceof Write.Insert insert) {
-            SqlRowWriter.slices(insert.rows(), this::insert);
+            SqlRowWriter.slices(insert.rows(), ledger.claim().takesUnclaimed() ? this::insertOverOwn : this::insert);
         } else if (write instanceof Write.Upsert upsert) {
             SqlRowWriter.slices(upsert.rows(), this::upsert);
         } else if (write instanceof Write.DeleteKeys delete) {
@@ -82,6 +82,14 @@ final class ShardRows {
             claim(rows);
             writer.apply(table, new Write.Insert(rows));
         });
+    }
+
+    /** Beside unclaimed rows no insert comes as an upsert, though an event rule may have kept the shard's own row. */
+    private void insertOverOwn(List<byte[]> rows) {
+        new Ledger(ledger.dialect(), ledger.claim().takingUnclaimed(false))
+                .deletion(table, Ledger.keys(table, rows))
+                .forEach(session::execute);
+        insert(rows);
     }
 
     /** The server's own upsert would overwrite whichever row has the key. */

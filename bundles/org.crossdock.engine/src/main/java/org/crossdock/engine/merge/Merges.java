@@ -153,6 +153,7 @@ public record Merges(Task task, Target target, Function<ServerSpec, Source> serv
                 Predicate<TableState> asked = table -> table.shard().isPresent()
                         && request.getValue().equals(new Request.CopyAgain(state.id(), table.name()));
                 if (next.tables().stream().anyMatch(asked)) {
+                    next.tables().stream().filter(asked).forEach(shard -> removeRows(shard, stored));
                     next = next.detaching(asked);
                     update = update.without(request.getKey());
                 }
@@ -161,6 +162,15 @@ public record Merges(Task task, Target target, Function<ServerSpec, Source> serv
             update = update.then(Entries.between(Optional.of(state), next)).without(Waits.keyOf(state.id()));
         }
         store().write(lease, update.entries(), update.removed());
+    }
+
+    /** Now, since another shard may collide with them again before this one's copy begins. */
+    private void removeRows(TableState shard, Map<String, String> stored) {
+        Merge merge = Merge.readAll(stored).get(shard.target());
+        if (merge != null && shard.owner() == TableState.Owner.OURS) {
+            new Ledgers(task.name(), target)
+                    .edit(editor -> target.merging().removal(Merge.claim(task.name(), shard, merge.key())));
+        }
     }
 
     private StateStore store() {

@@ -60,13 +60,40 @@ class MergingTest extends OnServers {
                                 .name() + "'");
     }
 
+    @Test
+    void aCollisionCanBeMendedOnTheShardThatCameFirst() {
+        Sharded shards = closing(new Sharded(Direction.POSTGRES_TO_POSTGRES, 5));
+        shards.trial.catchUp();
+        shards.on(3, "INSERT INTO @ VALUES (100002, 'twin', 0, NULL)");
+        assertCollision(shards, "key (id=100002)", 1, 3);
+        shards.on(1, "DELETE FROM @ WHERE id = 100002");
+        shards.copyAgain(1);
+        shards.sync(ALL);
+    }
+
+    @Test
+    void besideEarlierRowsAShardOverwritesARowThatItKept() {
+        Sharded shards = closing(new Sharded(Direction.POSTGRES_TO_POSTGRES, 5));
+        Trial trial = shards.trial
+                .set("copy.existing", "upsert")
+                .set("events[0].table", "*.*")
+                .set("events[0].ignore", "truncate-table");
+        trial.target.execute("CREATE TABLE t " + Sharded.COLUMNS, "INSERT INTO t VALUES (1, 'earlier', 0, NULL)");
+        trial.catchUp();
+        shards.on(1, "TRUNCATE @", "INSERT INTO @ VALUES (100002, 'again', 0, NULL)");
+        trial.catchUp();
+        assertThat(trial.target.rows("SELECT code FROM t WHERE id < 100003 ORDER BY id"))
+                .containsExactly("earlier", "c100001", "again");
+    }
+
     @FourWays
     void aCollisionNamesBothShardsAndOverwritesNothing(Direction direction) {
         Sharded shards = closing(new Sharded(direction, 30));
         Trial trial = shards.trial;
         shards.on(4, "INSERT INTO @ VALUES (100007, 'twin', 0, NULL)");
         assertCollision(shards, "key (id=100007)", 1, 4);
-        shards.on(4, "DELETE FROM @ WHERE id = 100007");
+        // Either may have been copied first.
+        shards.onAll("DELETE FROM @ WHERE id = 100007");
         shards.sync(ALL);
 
         shards.on(3, "UPDATE @ SET code = 'c200009' WHERE id = 300001");
