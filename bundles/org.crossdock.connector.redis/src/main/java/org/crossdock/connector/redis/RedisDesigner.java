@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.RowFormat;
-import org.crossdock.spi.schema.SchemaObject;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
@@ -57,21 +56,6 @@ record RedisDesigner(Link link, Keyspace keyspace) implements TableDesigner {
     @Override
     public List<String> statements(Table table) {
         return List.of();
-    }
-
-    @Override
-    public String relocate(String sql, Map<TableName, TableName> moves) {
-        return sql;
-    }
-
-    @Override
-    public Optional<String> obstacle(SchemaObject object) {
-        return Optional.empty();
-    }
-
-    @Override
-    public boolean silencesTriggers() {
-        return true;
     }
 
     @Override

@@ -137,24 +137,4 @@ final class RedisLog implements ChangeLog {
         throw link.problem(Problem.Code.BAD_TASK, "Redis has no conditions on rows.", "Filter with keys.")
                 .exception();
     }
-
-    @Override
-    public void include(Subscription subscription) {
-        // The stream holds every database.
-    }
-
-    @Override
-    public void exclude(String name, TableName table) {
-        // Likewise.
-    }
-
-    @Override
-    public Map<TableName, String> memos(Subscription subscription) {
-        return Map.of();
-    }
-
-    @Override
-    public boolean continues(String earlier, String later) {
-        return true;
-    }
 }

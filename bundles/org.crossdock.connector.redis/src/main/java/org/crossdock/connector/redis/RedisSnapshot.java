@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -31,6 +33,9 @@ final class RedisSnapshot extends KeyReader implements Snapshot {
 
     /** Where each database begins, as far as that is known. They come in order, and one with no keys is left out. */
     private final ConcurrentSkipListMap<Integer, Long> starts = new ConcurrentSkipListMap<>(Map.of(HEADER, 0L));
+
+    /** The databases that a thread reads or waits to read. It will find where the next begins, so no other need look. */
+    private final List<Integer> claimed = new ArrayList<>();
 
     private interface KeyAction {
         void take(Rdb rdb, Value skipping) throws IOException;
@@ -70,33 +75,60 @@ final class RedisSnapshot extends KeyReader implements Snapshot {
 
     private void read(Scan scan, Predicate<byte[]> wanted, RowFormat format, RowSink sink) {
         int database = Keyspace.database(scan.table().name());
-        if (has(database)) {
-            KeyBatch batch = new KeyBatch(link.tuning(), sink);
-            walk(database, (rdb, skipping) -> {
-                if (!wanted.test(rdb.key)) {
-                    skipping.walk();
-                } else if (format == RowFormat.NATIVE) {
-                    batch.addCommand(rdb, skipping);
-                } else {
-                    batch.addRow(rdb);
-                }
-            });
-            batch.flush();
+        KeyBatch batch = new KeyBatch(link.tuning(), sink);
+        claim(database);
+        try {
+            if (has(database)) {
+                walk(database, (rdb, skipping) -> {
+                    if (!wanted.test(rdb.key)) {
+                        skipping.walk();
+                    } else if (format == RowFormat.NATIVE) {
+                        batch.addCommand(rdb, skipping);
+                    } else {
+                        batch.addRow(rdb);
+                    }
+                });
+            }
+        } finally {
+            release(database);
         }
+        batch.flush();
     }
 
     private boolean has(int database) {
-        while (starts.lastKey() < database) {
-            findNext(database);
+        for (int earlier = claimBefore(database); earlier < database; earlier = claimBefore(database)) {
+            try {
+                walk(earlier, (rdb, skipping) -> skipping.walk());
+            } finally {
+                release(earlier);
+            }
         }
         return starts.containsKey(database);
     }
 
-    private synchronized void findNext(int wanted) {
+    /** The last database whose start is known, which is the caller's to pass over if it comes before the wanted one. */
+    private synchronized int claimBefore(int wanted) {
         int last = starts.lastKey();
-        if (last < wanted) {
-            walk(last, (rdb, skipping) -> skipping.walk());
+        for (; last < wanted && claimed.contains(last); last = starts.lastKey()) {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                throw new CancellationException();
+            }
         }
+        if (last < wanted) {
+            claim(last);
+        }
+        return last;
+    }
+
+    private synchronized void claim(int database) {
+        claimed.add(database);
+    }
+
+    private synchronized void release(int database) {
+        claimed.remove(Integer.valueOf(database));
+        notifyAll();
     }
 
     private void walk(int database, KeyAction action) {

@@ -49,17 +49,21 @@ public interface ChangeLog {
     /** Compiles a condition in the source's SQL, with no look at the server. Fails with {@code BAD_TASK} unless it is sure to agree with it. */
     Condition condition(Table table, String sql);
 
-    /** Makes the source keep the changes of these tables too, from now on. */
-    void include(Subscription subscription);
+    /** Makes the source keep the changes of these tables too, from now on. Most logs hold every table. */
+    default void include(Subscription subscription) {}
 
     /** Lets the source stop keeping a table's changes. */
-    void exclude(String name, TableName table);
+    default void exclude(String name, TableName table) {}
 
     /** The memos with which to follow these tables from now on. A table that is gone, or needs none, has none. */
-    Map<TableName, String> memos(Subscription subscription);
+    default Map<TableName, String> memos(Subscription subscription) {
+        return Map.of();
+    }
 
     /** Whether a table's columns and rows were left alone between two of its memos, but for the changes that the log holds. */
-    boolean continues(String earlier, String later);
+    default boolean continues(String earlier, String later) {
+        return true;
+    }
 
     ChangeFeed open(Subscription subscription, Position after);
 

@@ -33,13 +33,19 @@ public interface TableDesigner {
     List<Problem> check(List<TableMapping> tables, boolean streams);
 
     /** SQL from the catalog of a server of this engine, with other names for the tables and objects that move. */
-    String relocate(String sql, Map<TableName, TableName> moves);
+    default String relocate(String sql, Map<TableName, TableName> moves) {
+        return sql;
+    }
 
     /** Why this server cannot have an object, as a clause that follows its name. */
-    Optional<String> obstacle(SchemaObject object);
+    default Optional<String> obstacle(SchemaObject object) {
+        return Optional.empty();
+    }
 
     /** Whether rows can be written without their triggers firing. */
-    boolean silencesTriggers();
+    default boolean silencesTriggers() {
+        return true;
+    }
 
     /** The type that a user's declaration stands for; empty unless it is a type name and nothing more. */
     Optional<ValueType> typeOf(String declaration);
