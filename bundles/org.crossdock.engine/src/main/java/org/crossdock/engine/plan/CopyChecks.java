@@ -132,6 +132,15 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                     "The task copies only data, and the target has no such table.",
                     "Create it, or set copy.content to all."));
         }
+        if (!designer.isTransactional()
+                && (table.filter().drift().extra() || table.filter().drift().different())
+                && table.mapping().target().indexes().stream().anyMatch(index -> index.kind() == Index.Kind.UNIQUE)) {
+            problems.add(new Problem(
+                    Problem.Code.BAD_TASK,
+                    target,
+                    "A rule leaves some of its changes out. On a target with no transactions, a row that they leave behind could lose its place in a unique index to another.",
+                    "Remove the rule, or exclude the table."));
+        }
         if (!task.mode().copies() || options.content() == CopyOptions.Content.SCHEMA) {
             return problems;
         }

@@ -179,6 +179,10 @@ class CopyTest extends OnServers {
             assertThat(trial.refusal().toString()).contains(words);
             trial.restore(text);
         });
+        trial.commands("{createIndexes: 'c', indexes: [{name: 'u', key: {u: 1}, unique: true}]}")
+                .restore(text + "events: [{table: '*.c', ignore: [delete]}]");
+        assertThat(trial.refusal().cause()).contains("unique index");
+        trial.commands("{dropIndexes: 'c', index: 'u'}").restore(text);
         in(trial.target, "c").insertOne(BsonDocument.parse("{_id: 1, old: true}"));
         assertThat(trial.refusal().code()).isEqualTo(Problem.Code.TARGET_NOT_EMPTY);
         assertThat(trial.set("copy.existing", "upsert").refusal().cause()).contains("no transactions");
