@@ -1,5 +1,7 @@
 package org.crossdock.servers;
 
+import java.util.stream.IntStream;
+
 import static java.util.Objects.requireNonNull;
 import static org.crossdock.servers.ThrowawayServer.HOST;
 import static org.crossdock.servers.ThrowawayServer.USER;
@@ -46,8 +48,8 @@ public final class ThrowawayMongo implements AutoCloseable {
     /** Two shards behind a mongos. The one named config also holds the cluster's catalog, and the other is named other. */
     public static ThrowawayMongo cluster() {
         return start(mongo -> {
-            int config = ThrowawayServer.freePort();
-            int other = ThrowawayServer.freePort();
+            int[] ports = IntStream.generate(ThrowawayServer::freePort).filter(free -> free != mongo.port).distinct().limit(2).toArray();
+int config = ports[0]; int other = ports[1];
             // A change stream moves on only as fast as its quietest shard.
             String noops = "setParameter=periodicNoopIntervalSecs=1";
             mongo.member(config, "config", List.of("configsvr", noops));
@@ -109,25 +111,19 @@ public final class ThrowawayMongo implements AutoCloseable {
             settings.forEach(setting -> command.add("--" + setting));
             keepers.push(new Keeper(folder, "KILL", command));
             long process = keepers.element().start();
+Path log = folder.resolve("server.log");
             await(() -> {
                 if (ProcessHandle.of(process).isEmpty()) {
                     throw new SetupException(
-                            program + " ended while starting:\n" + Files.readString(folder.resolve("server.log")));
+                            program + " ended while starting:\n" + Files.readString(log));
                 }
-                return listens(at);
-            });
+                // By its own word, since another process may have taken the port.
+return Files.exists(log) && Files.readString(log).contains("Waiting for connections"); });
         } catch (IOException e) {
             throw new SetupException("MongoDB could not be started: " + e.getMessage(), e);
         }
     }
 
-    private static boolean listens(int at) {
-        try (Socket socket = new Socket(HOST, at)) {
-            return socket.isConnected();
-        } catch (IOException notYet) {
-            return false;
-        }
-    }
 
     /** A server with no user lets a client on its own machine make the first. */
     private void addUser() {
@@ -205,7 +201,7 @@ public final class ThrowawayMongo implements AutoCloseable {
     public void crashAndRecover() {
         keepers.element().end("KILL");
         keepers.element().start();
-        await(() -> listens(port));
+        
         try (MongoClient local = connect(port, "")) {
             awaitPrimary(local);
         }
