@@ -1,7 +1,5 @@
 package org.crossdock.servers;
 
-import java.util.stream.IntStream;
-
 import static java.util.Objects.requireNonNull;
 import static org.crossdock.servers.ThrowawayServer.HOST;
 import static org.crossdock.servers.ThrowawayServer.USER;
@@ -9,7 +7,6 @@ import static org.crossdock.servers.ThrowawayServer.USER;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -21,6 +18,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.bson.Document;
@@ -48,8 +46,13 @@ public final class ThrowawayMongo implements AutoCloseable {
     /** Two shards behind a mongos. The one named config also holds the cluster's catalog, and the other is named other. */
     public static ThrowawayMongo cluster() {
         return start(mongo -> {
-            int[] ports = IntStream.generate(ThrowawayServer::freePort).filter(free -> free != mongo.port).distinct().limit(2).toArray();
-int config = ports[0]; int other = ports[1];
+            int[] ports = IntStream.generate(ThrowawayServer::freePort)
+                    .filter(free -> free != mongo.port)
+                    .distinct()
+                    .limit(2)
+                    .toArray();
+            int config = ports[0];
+            int other = ports[1];
             // A change stream moves on only as fast as its quietest shard.
             String noops = "setParameter=periodicNoopIntervalSecs=1";
             mongo.member(config, "config", List.of("configsvr", noops));
@@ -111,19 +114,18 @@ int config = ports[0]; int other = ports[1];
             settings.forEach(setting -> command.add("--" + setting));
             keepers.push(new Keeper(folder, "KILL", command));
             long process = keepers.element().start();
-Path log = folder.resolve("server.log");
+            Path log = folder.resolve("server.log");
             await(() -> {
                 if (ProcessHandle.of(process).isEmpty()) {
-                    throw new SetupException(
-                            program + " ended while starting:\n" + Files.readString(log));
+                    throw new SetupException(program + " ended while starting:\n" + Files.readString(log));
                 }
                 // By its own word, since another process may have taken the port.
-return Files.exists(log) && Files.readString(log).contains("Waiting for connections"); });
+                return Files.exists(log) && Files.readString(log).contains("Waiting for connections");
+            });
         } catch (IOException e) {
             throw new SetupException("MongoDB could not be started: " + e.getMessage(), e);
         }
     }
-
 
     /** A server with no user lets a client on its own machine make the first. */
     private void addUser() {
@@ -201,7 +203,7 @@ return Files.exists(log) && Files.readString(log).contains("Waiting for connecti
     public void crashAndRecover() {
         keepers.element().end("KILL");
         keepers.element().start();
-        
+
         try (MongoClient local = connect(port, "")) {
             awaitPrimary(local);
         }

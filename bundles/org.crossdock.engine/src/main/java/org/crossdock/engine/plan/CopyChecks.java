@@ -132,15 +132,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                     "The task copies only data, and the target has no such table.",
                     "Create it, or set copy.content to all."));
         }
-        if (!designer.isTransactional()
-                && (table.filter().drift().extra() || table.filter().drift().different())
-                && table.mapping().target().indexes().stream().anyMatch(index -> index.kind() == Index.Kind.UNIQUE)) {
-            problems.add(new Problem(
-                    Problem.Code.BAD_TASK,
-                    target,
-                    "A rule leaves some of its changes out. On a target with no transactions, a row that they leave behind could lose its place in a unique index to another.",
-                    "Remove the rule, or exclude the table."));
-        }
+        problems.addAll(checkLeftBehind(table));
         if (!task.mode().copies() || options.content() == CopyOptions.Content.SCHEMA) {
             return problems;
         }
@@ -193,5 +185,18 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                     "Give it a key, exclude it, or raise copy.keyless-row-limit."));
         }
         return problems;
+    }
+
+    private List<Problem> checkLeftBehind(TablePlan table) {
+        if (!designer.isTransactional()
+                && (table.filter().drift().extra() || table.filter().drift().different())
+                && table.mapping().target().indexes().stream().anyMatch(index -> index.kind() == Index.Kind.UNIQUE)) {
+            return List.of(new Problem(
+                    Problem.Code.BAD_TASK,
+                    table.mapping().target().name().toString(),
+                    "A rule leaves some of its changes out. On a target with no transactions, a row that they leave behind could lose its place in a unique index to another.",
+                    "Remove the rule, or exclude the table."));
+        }
+        return List.of();
     }
 }
