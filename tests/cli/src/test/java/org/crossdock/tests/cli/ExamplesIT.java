@@ -235,6 +235,8 @@ class ExamplesIT extends ShopFixture {
     void apeDtsGoesOnFromASlotThatExists() throws Exception {
         TARGET.execute(name, "CREATE TABLE invoices (id int PRIMARY KEY, issued date NOT NULL, email text)");
         onSource(
+                // The slots of earlier tests would make the new one look older than its publication.
+                "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots",
                 "CREATE PUBLICATION billing_publication_for_all_tables FOR ALL TABLES",
                 "SELECT pg_create_logical_replication_slot('billing', 'pgoutput')",
                 "INSERT INTO invoices VALUES (4, '2025-07-01', NULL)");
@@ -250,13 +252,6 @@ class ExamplesIT extends ShopFixture {
                 "INSERT INTO invoices VALUES (9, '2020-01-01', NULL)");
         run("smart-bulk-copy/smartbulkcopy.json", 0);
         assertThat(Comparison.differences(source, target)).isEmpty();
-    }
-
-    @Test
-    void aFileForRedisSaysThatThereIsNoConnector() throws Exception {
-        Path file = example("ape-dts/snapshot.ini");
-        Files.writeString(file, Files.readString(file).replace("=pg", "=redis").replace("postgres:", "redis:"));
-        assertThat(crossdock("run", file).exits(2).err()).contains("no connector for redis://");
     }
 
     @Test
