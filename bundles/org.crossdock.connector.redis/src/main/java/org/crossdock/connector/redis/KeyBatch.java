@@ -2,6 +2,8 @@ package org.crossdock.connector.redis;
 
 import com.moilioncircle.redis.replicator.Constants;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.RowSink;
@@ -20,6 +22,8 @@ final class KeyBatch {
 
     /** Strings with no expiry, which one command sets several times faster than RESTORE. */
     private final Bytes strings = new Bytes();
+
+    private final List<Integer> expiringBits = new ArrayList<>();
 
     private int stringCount;
     private int count;
@@ -42,6 +46,7 @@ final class KeyBatch {
                 endStrings();
             }
         } else {
+            ExpiringNames.Reach.of(rdb.expiry, rdb.type).eachBit(rdb.key, expiringBits::add);
             Payload.take(rdb, skipping, payload);
             Resp.put(batch, Payload.restoring(rdb.key, rdb.expiry, payload.toArray()));
         }
@@ -66,6 +71,11 @@ final class KeyBatch {
 
     void flush() {
         endStrings();
+        if (!expiringBits.isEmpty()) {
+            Resp.put(batch, List.of("SELECT", 0));
+            Resp.put(batch, ExpiringNames.saving(expiringBits));
+            expiringBits.clear();
+        }
         if (count > 0) {
             sink.accept(batch, count);
         }

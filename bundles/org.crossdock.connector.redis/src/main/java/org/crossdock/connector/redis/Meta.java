@@ -1,5 +1,6 @@
 package org.crossdock.connector.redis;
 
+import java.util.List;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.target.Lease;
@@ -10,8 +11,25 @@ record Meta(String task) {
     /** In database 0, for all tasks. */
     static final String HASH = Keyspace.META;
 
+    /** All that database 0 must keep when it is emptied or swapped. */
+    static final List<String> KEYS = List.of(HASH, ExpiringNames.BITMAP);
+
     String field(String entry) {
         return task + "\n" + entry;
+    }
+
+    /** How the fields begin that are the connector's own, and no entries. */
+    String ownFields() {
+        return task + "\t";
+    }
+
+    /** It is there if the task has copied its keys, and so has seen all their expiries. */
+    String copiedField() {
+        return ownFields() + "copied";
+    }
+
+    String unansweredFields() {
+        return ownFields() + "unanswered ";
     }
 
     /** The field that holds the format's version and the runner's epoch. */

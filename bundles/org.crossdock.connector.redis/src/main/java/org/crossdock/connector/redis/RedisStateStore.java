@@ -38,6 +38,13 @@ final class RedisStateStore implements StateStore {
             for i = last + 1, #ARGV, 2 do redis.call('HSET', KEYS[1], ARGV[i], ARGV[i + 1]) end
             return 1""";
 
+    /** Takes how the fields begin that go. The last task takes the bitmap along. */
+    private static final String CLEAR = """
+            for _, field in ipairs(redis.call('HKEYS', KEYS[1])) do
+              if field:sub(1, #ARGV[1]) == ARGV[1] then redis.call('HDEL', KEYS[1], field) end
+            end
+            if redis.call('EXISTS', KEYS[1]) == 0 then redis.call('UNLINK', KEYS[2]) end""";
+
     private final Link link;
     private final Keyspace keyspace;
     private final Meta meta;
@@ -125,6 +132,7 @@ final class RedisStateStore implements StateStore {
     public Lease lease() {
         Lease lease = new Lease(meta.task(), UUID.randomUUID().getLeastSignificantBits());
         voidLeases(List.of("HSET", Meta.HASH, meta.leaseField(), Meta.stamp(lease)));
+        link.control.callIn(0, Unanswered.doubtingAll(meta).toArray());
         return lease;
     }
 
@@ -156,6 +164,7 @@ final class RedisStateStore implements StateStore {
                         Stream.of("HDEL", Meta.HASH, meta.leaseField()),
                         read("").keySet().stream().map(meta::field))
                 .toList());
+        link.control.callIn(0, "EVAL", CLEAR, 2, Meta.HASH, ExpiringNames.BITMAP, meta.ownFields());
         IntStream.range(0, keyspace.databases())
                 .forEach(database -> link.control.callIn(database, "UNLINK", meta.doubts()));
     }

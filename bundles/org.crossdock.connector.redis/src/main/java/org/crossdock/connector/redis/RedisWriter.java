@@ -7,9 +7,10 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.crossdock.connector.redis.ExpiringNames.Reach;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Bytes;
@@ -24,18 +25,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Commits commands in one MULTI with the state that follows them, so each runs exactly once.
  *
- * <p>The target expires keys by its own clock, so a command that comes late may miss a key that the source still had. Where that
- * would last, a guard puts the key in doubt in the same transaction, and the engine has it sent again.
+ * <p>The target expires keys by its own clock, so a command that comes late may miss a key that the source still had. A guard then
+ * puts the key in doubt in the same transaction, and the engine has it sent again. So a key that is not in doubt is as on the source,
+ * less what has expired.
  */
 final class RedisWriter implements RowWriter {
     private static final int FLUSH_BYTES = 256 << 10;
 
-    /** Before an expiry is moved: a key or a field that has none may have run out, and have been made anew in part. */
+    /** Before a key, or the fields in ARGV, are built on. */
     private static final String GUARD_EXPIRY = """
-            local ttls = #ARGV == 0 and {redis.call('PTTL', KEYS[2])} or redis.call('HPTTL', KEYS[2], unpack(ARGV))
-            for _, ttl in ipairs(ttls) do
-              if ttl < 0 then return redis.call('SADD', KEYS[1], KEYS[2]) end
-            end""";
+            local whole = redis.call('EXISTS', KEYS[2]) == 1
+            for _, field in ipairs(ARGV) do whole = whole and redis.call('HEXISTS', KEYS[2], field) == 1 end
+            if not whole then redis.call('SADD', KEYS[1], KEYS[2]) end""";
 
     /** Before the other KEYS are read into those of ARGV, which follow their database. */
     private static final String GUARD_FLOW = """
@@ -48,9 +49,10 @@ final class RedisWriter implements RowWriter {
             end""";
 
     private static final String EMPTY = """
-            local state = redis.call('DUMP', KEYS[1])
+            local states = {}
+            for _, key in ipairs(KEYS) do states[key] = redis.call('DUMP', key) or nil end
             redis.call('FLUSHDB', 'ASYNC')
-            if state then redis.call('RESTORE', KEYS[1], 0, state) end""";
+            for key, state in pairs(states) do redis.call('RESTORE', key, 0, state) end""";
 
     private static final String MAY_EMPTY =
             "return redis.acl_check_cmd('FLUSHDB') and redis.acl_check_cmd('RESTORE', KEYS[1], '0', '')";
@@ -59,6 +61,8 @@ final class RedisWriter implements RowWriter {
     private final Wire wire;
     private final Meta meta;
     private final Transactions transactions;
+    private final ExpiringNames expiring;
+    private final Unanswered unanswered;
     private final String guardExpiry;
     private final String guardFlow;
 
@@ -68,17 +72,12 @@ final class RedisWriter implements RowWriter {
     private int selected;
     private @Nullable Sent aside;
 
-    /**
-     * What a command is about.
-     *
-     * @param mendable whether the task can go on if it fails, as its keys will be sent again
-     */
-    private record Sent(int database, List<byte[]> keys, boolean mendable) {}
-
     RedisWriter(Link link, Lease lease) {
         this.link = link;
         wire = link.open();
         meta = new Meta(lease.task());
+        expiring = new ExpiringNames(link, meta);
+        unanswered = new Unanswered(meta);
         guardExpiry = wire.call("SCRIPT", "LOAD", GUARD_EXPIRY).text();
         guardFlow = wire.call("SCRIPT", "LOAD", GUARD_FLOW).text();
         transactions = new Transactions(link, wire, lease);
@@ -87,16 +86,18 @@ final class RedisWriter implements RowWriter {
     /** Each batch commits by itself. The engine empties the database of a copy that is cut short. */
     @Override
     public void load(TableMapping table, RowFormat format, Consumer<RowSink> reader) {
-        Bytes unanswered = new Bytes();
+        must(0, List.of("HSET", Meta.HASH, meta.copiedField(), ""));
+        commit(Map.of());
+        Bytes last = new Bytes();
         reader.accept((batch, count) -> {
-            awaitLoaded(table, unanswered);
+            awaitLoaded(table, last);
             transactions.begin();
             wire.queue("SELECT", Keyspace.database(table.target().name()));
             wire.out.put(batch.array(), 0, batch.length());
             transactions.send();
-            unanswered.put(batch.array(), 0, batch.length());
+            last.put(batch.array(), 0, batch.length());
         });
-        awaitLoaded(table, unanswered);
+        awaitLoaded(table, last);
     }
 
     private void awaitLoaded(TableMapping table, Bytes batch) {
@@ -134,40 +135,36 @@ final class RedisWriter implements RowWriter {
         } else {
             for (byte[] row : write instanceof Write.Insert insert ? insert.rows() : ((Write.Upsert) write).rows()) {
                 KeyRow key = KeyRow.of(row);
-                key.commands().forEach(words -> queue(new Sent(database, List.of(key.key()), false), words));
+                Sent about = Sent.vital(database, List.of(key.key()));
+                key.commands().forEach(words -> queue(about, words));
+                expiring.add(key.key(), key.firstExpiry().isPresent() ? Reach.FIELDS : Reach.NOTHING);
             }
         }
     }
 
     private void replay(int database, Step step) {
-        Sent about = new Sent(database, step.written(), step.kind() != Step.Kind.SETTLE);
+        Sent about = new Sent(
+                database,
+                step.written(),
+                step.kind() != Step.Kind.SETTLE,
+                !step.reads().isEmpty());
         switch (step.kind()) {
             case PLAIN, DELETE -> {
                 guardFlow(about, step.reads(), about);
+                Expiries expiries = new Expiries(step);
+                guardExpiry(about, expiries);
+                expiries.addTo(expiring);
                 queue(about, step.words());
             }
-            case EXTEND -> {
-                List<byte[]> words = step.words();
-                int fields = Steps.find(words, 2, "FIELDS");
-                queue(
-                        about,
-                        joined(
-                                List.of("EVALSHA", guardExpiry, 2, meta.doubts(), words.get(1)),
-                                fields < 0 ? List.of() : words.subList(fields, words.size())));
-                queue(about, words);
-            }
-            case DOUBT -> must(database, doubting(step.written()));
+            case DOUBT -> must(database, joined(List.of("SADD", meta.doubts()), step.written()));
             case SETTLE -> {
+                new Expiries(step).addTo(expiring);
                 queue(about, step.words());
                 must(database, joined(List.of("SREM", meta.doubts()), step.written()));
             }
             case FLUSH -> empty(database);
             case ASIDE -> aside = about;
-            case ACROSS -> {
-                Sent other = takeAside();
-                guardFlow(about, step.reads(), other);
-                queue(new Sent(database, step.written(), false), joined(step.words(), List.of(other.database())));
-            }
+            case ACROSS -> across(about, step, takeAside());
             case SWAP -> {
                 if (aside == null) {
                     aside = about;
@@ -178,10 +175,31 @@ final class RedisWriter implements RowWriter {
         }
     }
 
+    private void across(Sent about, Step step, Sent into) {
+        guardFlow(about, step.reads(), into);
+        new Expiries(step).addTo(expiring);
+        // A key in doubt may be there that the source did not have, and MOVE would do nothing.
+        queue(new Sent(into.database(), into.keys(), true, true), joined(List.of(Words.UNLINK), into.keys()));
+        queue(Sent.vital(about.database(), step.written()), joined(step.words(), List.of(into.database())));
+    }
+
     private Sent takeAside() {
         Sent taken = requireNonNull(aside);
         aside = null;
         return taken;
+    }
+
+    private void guardExpiry(Sent about, Expiries expiries) {
+        for (byte[] key : expiries.keysBuiltOn()) {
+            Reach reach = expiring.reach(key);
+            if (reach != Reach.NOTHING) {
+                queue(
+                        about,
+                        joined(
+                                List.of("EVALSHA", guardExpiry, 2, meta.doubts(), key),
+                                reach == Reach.FIELDS ? expiries.fieldsBuiltOn() : List.of()));
+            }
+        }
     }
 
     private void guardFlow(Sent about, List<byte[]> reads, Sent into) {
@@ -205,18 +223,15 @@ final class RedisWriter implements RowWriter {
                             "Allow the user +flushdb and +restore.")
                     .exception();
         }
-        must(database, List.of("EVAL", EMPTY, 1, Meta.HASH));
+        must(database, joined(List.of("EVAL", EMPTY, Meta.KEYS.size()), Meta.KEYS));
     }
 
     private void swap(int one, int other) {
+        sent.replaceAll(earlier -> earlier.swapping(one, other));
         must(one, List.of("SWAPDB", one, other));
         if (one == 0 || other == 0) {
-            must(one + other, List.of("MOVE", Meta.HASH, 0));
+            Meta.KEYS.forEach(key -> must(one + other, List.of("MOVE", key, 0)));
         }
-    }
-
-    private List<?> doubting(List<byte[]> keys) {
-        return joined(List.of("SADD", meta.doubts()), keys);
     }
 
     private static List<?> joined(List<?>... parts) {
@@ -224,7 +239,7 @@ final class RedisWriter implements RowWriter {
     }
 
     private void must(int database, List<?> words) {
-        queue(new Sent(database, List.of(), false), words);
+        queue(Sent.vital(database, List.of()), words);
     }
 
     private void queue(Sent about, List<?> words) {
@@ -235,7 +250,7 @@ final class RedisWriter implements RowWriter {
         if (selected != about.database()) {
             selected = about.database();
             wire.queue("SELECT", selected);
-            sent.add(new Sent(selected, List.of(), false));
+            sent.add(Sent.vital(selected, List.of()));
         }
         Resp.put(wire.out, words);
         sent.add(about);
@@ -247,33 +262,48 @@ final class RedisWriter implements RowWriter {
     @Override
     public void commit(Map<String, String> state) {
         state.forEach((name, value) -> must(0, List.of("HSET", Meta.HASH, meta.field(name), value)));
-        if (sent.isEmpty()) {
-            return;
+        List<Integer> bits = expiring.takeUnsaved();
+        if (!bits.isEmpty()) {
+            must(0, ExpiringNames.saving(bits));
         }
-        transactions.send();
-        List<Reply> replies = transactions.outcome();
+        boolean writesKeys = sent.stream().anyMatch(about -> !about.keys().isEmpty());
+        if (writesKeys) {
+            must(0, unanswered.recording(sent));
+        }
         List<Sent> answered = List.copyOf(sent);
-        sent.clear();
-        Optional<CrossdockException> failure = Optional.empty();
-        for (int i = 0; i < replies.size(); i++) {
+        List<Reply> replies = execute();
+        List<Integer> failed = IntStream.range(0, replies.size())
+                .filter(i -> replies.get(i).isError())
+                .boxed()
+                .toList();
+        if (!failed.isEmpty()) {
+            // What was written from other keys may have been written from one of these.
+            must(
+                    0,
+                    unanswered.recording(Stream.concat(
+                                    failed.stream().map(answered::get),
+                                    answered.stream().filter(Sent::derived))
+                            .toList()));
+            must(0, unanswered.doubting());
+        } else if (writesKeys) {
+            must(0, unanswered.forgetting());
+        }
+        execute().forEach(link::checked);
+        for (int i : failed) {
             Sent about = answered.get(i);
-            Reply reply = replies.get(i);
-            if (reply.isError() && !about.keys().isEmpty()) {
-                must(about.database(), doubting(about.keys()));
-            }
-            if (reply.isError() && !about.mendable() && failure.isEmpty()) {
-                failure = Optional.of(refused(about.database(), about.keys(), reply));
+            if (!about.mendable()) {
+                throw refused(about.database(), about.keys(), replies.get(i));
             }
         }
-        // What failed is part of what was committed, so only the doubt remembers it.
-        if (!sent.isEmpty()) {
-            transactions.send();
-            sent.clear();
-            transactions.outcome().forEach(link::checked);
+    }
+
+    private List<Reply> execute() {
+        if (sent.isEmpty()) {
+            return List.of();
         }
-        if (failure.isPresent()) {
-            throw failure.get();
-        }
+        sent.clear();
+        transactions.send();
+        return transactions.outcome();
     }
 
     private CrossdockException refused(int database, List<byte[]> keys, Reply error) {

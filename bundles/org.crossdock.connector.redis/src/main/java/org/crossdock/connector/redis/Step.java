@@ -18,8 +18,7 @@ record Step(Kind kind, List<byte[]> words, List<byte[]> reads, List<byte[]> writ
     enum Kind {
         PLAIN(Effect.WRITES),
         DELETE(Effect.DELETES),
-        /** Moves or lifts an expiry, which may have come on the target already. */
-        EXTEND(Effect.WRITES),
+
         /** Has no words: the keys were written from some that the target does not get. */
         DOUBT(Effect.NONE),
         /** Puts a key that was in doubt as it is on the source. */

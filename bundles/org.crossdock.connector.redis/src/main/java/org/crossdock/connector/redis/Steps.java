@@ -90,23 +90,20 @@ final class Steps {
             case "FLUSHDB" -> out.add(Step.of(Step.Kind.FLUSH, List.of()));
             case "DEL", "UNLINK" -> separately(Step.Kind.DELETE, words.get(0), words, 1, out);
             case "MSET", "MSETNX" -> separately(Step.Kind.PLAIN, Words.MSET, words, 2, out);
-            case "PEXPIREAT", "PERSIST", "HPEXPIREAT", "HPERSIST" -> single(Step.Kind.EXTEND, words, 1, out);
-            case "SET" -> single(Step.Kind.PLAIN, unconditional(words), 1, out);
+
+            case "SET" -> single(unconditional(words), 1, out);
             // As for SET, and on a field that may have expired.
-            case "HSETEX" ->
-                single(
-                        Step.Kind.PLAIN,
-                        without(words, find(words.subList(0, find(words, 2, "FIELDS")), 2, "FXX")),
-                        1,
-                        out);
-            case "RENAME", "RENAMENX", "LMOVE", "RPOPLPUSH", "SMOVE" ->
-                flow(words, words.subList(1, 2), words.subList(1, 3), out);
+            case "HSETEX" -> single(without(words, find(words.subList(0, find(words, 2, "FIELDS")), 2, "FXX")), 1, out);
+            // As for SET, and onto a key that may be in doubt.
+            case "RENAME", "RENAMENX" ->
+                flow(List.of(Words.RENAME, words.get(1), words.get(2)), words.subList(1, 2), words.subList(1, 3), out);
+            case "LMOVE", "RPOPLPUSH", "SMOVE" -> flow(words, words.subList(1, 2), words.subList(1, 3), out);
             // Its patterns may read any key.
             case "SORT" -> doubt(keys(words, flags -> !flags.contains("RO")), out);
             default -> {
                 int place = keyPlaces.computeIfAbsent(name, this::keyPlace);
                 if (place > 0) {
-                    single(Step.Kind.PLAIN, words, place, out);
+                    single(words, place, out);
                 } else {
                     flow(
                             words,
@@ -142,9 +139,9 @@ final class Steps {
                 .toList();
     }
 
-    private void single(Step.Kind kind, List<byte[]> words, int place, Out out) {
+    private void single(List<byte[]> words, int place, Out out) {
         if (patterns.takes(words.get(place))) {
-            out.add(new Step(kind, words, List.of(), List.of(words.get(place))));
+            out.add(new Step(Step.Kind.PLAIN, words, List.of(), List.of(words.get(place))));
         }
     }
 
@@ -237,10 +234,13 @@ final class Steps {
 
     /** The first place of an option from a given one on, or -1. */
     static int find(List<byte[]> words, int from, String option) {
-        return IntStream.range(from, words.size())
-                .filter(at -> Resp.name(words.get(at)).equals(option))
-                .findFirst()
-                .orElse(-1);
+        for (int at = from; at < words.size(); at++) {
+            if (words.get(at).length == option.length()
+                    && Resp.name(words.get(at)).equals(option)) {
+                return at;
+            }
+        }
+        return -1;
     }
 
     static int number(byte[] word) {

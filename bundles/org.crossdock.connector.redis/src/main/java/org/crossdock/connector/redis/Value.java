@@ -78,7 +78,11 @@ final class Value {
 
     /** Whether each field of a hash also has its expiry among the items, 0 for none. */
     boolean hasFieldExpiries() {
-        return rdb.type == RDB_TYPE_HASH_METADATA || rdb.type == RDB_TYPE_HASH_LISTPACK_EX;
+        return hasFieldExpiries(rdb.type);
+    }
+
+    static boolean hasFieldExpiries(int type) {
+        return type == RDB_TYPE_HASH_METADATA || type == RDB_TYPE_HASH_LISTPACK_EX;
     }
 
     private String elements(long count, String type) throws IOException {

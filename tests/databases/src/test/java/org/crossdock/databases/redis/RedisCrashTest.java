@@ -50,7 +50,7 @@ class RedisCrashTest extends OnServers {
         }
         trial.sync();
         assertThat(trial.source.info("sync_full")).as("snapshots").isEqualTo("2");
-        assertThat(trial.target.run(0, "KEYS crossdock_meta:*")).isEqualTo(List.of());
+        assertThat(trial.target.run(0, "KEYS crossdock_meta:*")).isEqualTo(List.of("crossdock_meta:expiring"));
         assertThat(trial.verifyEqual().counts().rows()).isGreaterThan(KEYS / 2);
     }
 }
