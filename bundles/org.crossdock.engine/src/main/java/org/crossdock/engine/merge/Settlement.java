@@ -33,8 +33,10 @@ import org.crossdock.spi.target.Alteration;
 import org.crossdock.spi.target.Claim;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.Merging;
+import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.SchemaEditor;
 import org.crossdock.spi.target.SchemaWriter;
+import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.StreamOptions;
 
@@ -98,6 +100,7 @@ final class Settlement {
                         first.design(),
                         first.key(),
                         "",
+                        ids(),
                         Map.of(),
                         Map.of(),
                         Map.of(),
@@ -160,6 +163,7 @@ final class Settlement {
                                 union.design(),
                                 union.leader().placedKey(),
                                 "",
+                                ids(),
                                 outsiders,
                                 union.formerNames(),
                                 fillings.remembered(),
@@ -180,8 +184,38 @@ final class Settlement {
                 fillings.around(alters),
                 outcome,
                 fillings.objection()
+                        .or(() -> orphanedValues(before, union))
                         .or(() -> Edits.objection(roster.task(), dropsRows, isAny(StreamOptions.SchemaPolicy.STOP))
                                 .filter(any -> !alters.isEmpty())));
+    }
+
+    private List<Long> ids() {
+        return members.stream().map(member -> member.shard().id()).toList();
+    }
+
+    /** A column may go just because the shards that had it have left, while their rows stay. */
+    private Optional<String> orphanedValues(Merge before, Union union) {
+        List<String> going = before.design().stored().stream()
+                .map(Column::name)
+                .filter(name -> !union.formerNames().containsValue(name))
+                .toList();
+        Set<Long> present = Set.copyOf(ids());
+        return !going.isEmpty()
+                        && before.members().stream()
+                                .filter(id -> !present.contains(id))
+                                .anyMatch(id -> hasRows(id, before))
+                ? Optional.of("A shard has left " + table + " and its rows stay, but no other shard has the column "
+                        + String.join(", ", going)
+                        + ". Dropping that would destroy their values, and a skip keeps them.")
+                : Optional.empty();
+    }
+
+    private boolean hasRows(long shard, Merge merge) {
+        Table found = existing();
+        Claim claim = new Claim(table, merge.key(), Merge.ledger(roster.task().name(), table), shard, true);
+        try (RowWriter writer = target.openRowWriter(lease)) {
+            return writer.count(new TableMapping(found, found, true, Optional.of(claim))) > 0;
+        }
     }
 
     private boolean isAny(StreamOptions.SchemaPolicy verdict) {
@@ -273,6 +307,7 @@ final class Settlement {
                         Shards.placed(merge.design(), moves),
                         merge.key().stream().map(moves).toList(),
                         merge.shards(),
+                        merge.members(),
                         merge.outsiders(),
                         Map.of(),
                         Map.of(),

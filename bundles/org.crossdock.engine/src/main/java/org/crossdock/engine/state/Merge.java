@@ -22,6 +22,7 @@ import org.crossdock.spi.target.StateStore;
  *
  * @param design what it was last given
  * @param shards the {@link #digest} of the shards that the design is for
+ * @param members the ids of those shards
  * @param outsiders why it cannot take some that wait for a copy, by their ids
  * @param formerNames for each column that its last change kept, the name that it had
  * @param fills the value that its rows got in each column that was added
@@ -31,6 +32,7 @@ public record Merge(
         Table design,
         List<String> key,
         String shards,
+        List<Long> members,
         Map<String, String> outsiders,
         Map<String, String> formerNames,
         Map<String, String> fills,
@@ -43,7 +45,7 @@ public record Merge(
     }
 
     public Merge isFor(String digest) {
-        return new Merge(design, key, digest, outsiders, formerNames, fills, course);
+        return new Merge(design, key, digest, members, outsiders, formerNames, fills, course);
     }
 
     private static String hash(String... parts) {
@@ -88,6 +90,7 @@ public record Merge(
                         Shapes.read(in.at("design")),
                         in.texts("key"),
                         in.text("shards"),
+                        in.texts("members").stream().map(Long::valueOf).toList(),
                         in.map("outsiders"),
                         in.map("former-names"),
                         in.map("fills"),
@@ -99,6 +102,7 @@ public record Merge(
         Fields out = new Fields()
                 .withTexts("key", key)
                 .with("shards", shards)
+                .withTexts("members", members.stream().map(String::valueOf).toList())
                 .withMap("outsiders", outsiders)
                 .withMap("former-names", formerNames)
                 .withMap("fills", fills)
@@ -116,6 +120,7 @@ public record Merge(
                                 was.design,
                                 was.key,
                                 was.shards,
+                                was.members,
                                 was.outsiders,
                                 was.formerNames,
                                 was.fills,

@@ -210,4 +210,31 @@ class ShardChangesTest extends OnServers {
         assertThat(trial.target.value("SELECT count(*) FROM t WHERE amount = 77"))
                 .isEqualTo("20");
     }
+
+    @Test
+    void aColumnGoesWithItsOnlyShardUnaskedOnlyIfTheRowsGoToo() {
+        Sharded shards = closing(new Sharded(Direction.POSTGRES_TO_POSTGRES, 5));
+        Trial trial = shards.trial
+                .set("stream.shard-mode", "optimistic")
+                .set("events[0].table", "*.t_1")
+                .set("events[0].ignore", "drop-table");
+        trial.catchUp();
+        shards.on(1, "ALTER TABLE @ ADD kept int", "UPDATE @ SET kept = 1");
+        shards.on(2, "ALTER TABLE @ ADD gone int", "DROP TABLE @");
+        trial.catchUp();
+        assertThat(shards.columns()).contains("kept?").doesNotContain("gone?");
+
+        shards.on(1, "DROP TABLE @");
+        assertThat(trial.stop().cause()).contains("its rows stay", "column kept");
+        trial.decide(new OpenChange.Decision.Skip());
+        shards.on(3, "ALTER TABLE @ ADD other int", "UPDATE @ SET other = 1");
+        trial.catchUp();
+        assertThat(trial.target.value("SELECT sum(kept) FROM t")).isEqualTo("5");
+
+        trial.set("tables.exclude[0]", "*.t_3");
+        assertThat(trial.stop().cause()).contains("its rows stay", "column other");
+        trial.decide(new OpenChange.Decision.Apply());
+        trial.catchUp();
+        assertThat(shards.columns()).contains("kept?").doesNotContain("other?");
+    }
 }
