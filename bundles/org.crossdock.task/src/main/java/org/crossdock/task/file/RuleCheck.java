@@ -28,7 +28,12 @@ record RuleCheck(TaskText text, TaskCheck check) {
                 .filter(given -> given)
                 .count();
         boolean changes = mappings > 0 || any(rule, "rename", "type", "field");
-        if (changes && check.isOn(rule.key("drop"))) {
+        if (any(rule, "as") && !any(rule, "field")) {
+            report(
+                    rule,
+                    "The key as needs field.",
+                    "Give the path under field, or use type for the column's type in the target.");
+        } else if (changes && check.isOn(rule.key("drop"))) {
             report(
                     rule,
                     "The rule drops a column and also renames, retypes or fills it.",

@@ -187,6 +187,7 @@ class RulesTest {
             columns: [{table: a.b, column: c, prefix: x, key: true}]           | need fill
             columns: [{table: a.b, column: c, partition-id: {separator: _}}]   | has no part
             columns: [{table: a.b, column: c, partition-id: {instance: 16}}]   | from 0 to 15
+            columns: [{table: a.b, column: c, rename: d, as: long}]            | as needs field
             events: [{table: a.b, ignore: []}]                                 | does nothing
             events: [{table: a.b, ignore: [insert], old: a = 1}]               | old row
             events: [{table: a.b, stop: [insert]}]                             | drop-table
