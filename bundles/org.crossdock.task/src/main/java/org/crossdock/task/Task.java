@@ -11,6 +11,7 @@ import org.crossdock.spi.schema.TableName;
  * A migration, as its file states it. What it says of a table holds only once it is narrowed by {@link #forSource}.
  *
  * @param allowsUnmatched whether a pattern or a rule may match no table
+ * @param conditionsZone the time zone that its conditions were written for, or "source" or "target" for that server's; empty for UTC
  */
 public record Task(
         String name,
@@ -22,6 +23,7 @@ public record Task(
         StreamOptions stream,
         RetryOptions retry,
         boolean allowsUnmatched,
+        Optional<String> conditionsZone,
         KeyFilter keys) {
     public Task(
             String name,
@@ -42,15 +44,17 @@ public record Task(
                 StreamOptions.DEFAULT,
                 RetryOptions.DEFAULT,
                 false,
+                Optional.empty(),
                 KeyFilter.NONE);
     }
 
     public Task withRules(RuleSet other) {
-        return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched, keys);
+        return new Task(name, mode, sources, target, other, copy, stream, retry, allowsUnmatched, conditionsZone, keys);
     }
 
     public Task withCopy(CopyOptions other) {
-        return new Task(name, mode, sources, target, rules, other, stream, retry, allowsUnmatched, keys);
+        return new Task(
+                name, mode, sources, target, rules, other, stream, retry, allowsUnmatched, conditionsZone, keys);
     }
 
     /** With the stream's options changed, those of each source too. */
@@ -65,6 +69,7 @@ public record Task(
                 change.apply(stream),
                 retry,
                 allowsUnmatched,
+                conditionsZone,
                 keys);
     }
 
@@ -86,6 +91,7 @@ public record Task(
                 source.flatMap(SourceSpec::stream).orElse(stream),
                 retry,
                 allowsUnmatched,
+                conditionsZone,
                 keys);
     }
 
@@ -101,6 +107,7 @@ public record Task(
                 stream,
                 retry,
                 allowsUnmatched,
+                conditionsZone,
                 keys);
     }
 

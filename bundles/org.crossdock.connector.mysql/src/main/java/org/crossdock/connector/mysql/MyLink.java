@@ -183,4 +183,8 @@ final class MyLink {
                 String.valueOf(error.getSQLState()).startsWith("08") ? Problem.Code.CONNECTION : Problem.Code.SERVER;
         };
     }
+
+    String timeZone() {
+        return control.text("SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone)");
+    }
 }

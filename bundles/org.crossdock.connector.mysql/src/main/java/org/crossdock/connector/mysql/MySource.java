@@ -2,6 +2,7 @@ package org.crossdock.connector.mysql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.crossdock.connector.jdbc.Scans;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlHeartbeat;
@@ -114,5 +115,10 @@ final class MySource extends SqlServer implements Source {
     @Override
     public LogGauge gauge() {
         return new BinlogGauge(link);
+    }
+
+    @Override
+    public Optional<String> timeZone() {
+        return Optional.of(link.timeZone());
     }
 }

@@ -1,6 +1,7 @@
 package org.crossdock.connector.mysql;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.crossdock.connector.jdbc.Names;
 import org.crossdock.connector.jdbc.SqlMarks;
@@ -85,5 +86,10 @@ final class MyTarget extends SqlServer implements Target {
     @Override
     public ScratchSpace scratch(String task) {
         return new MyScratchSpace(link, ScratchSpace.namespaceOf(task));
+    }
+
+    @Override
+    public Optional<String> timeZone() {
+        return Optional.of(link.timeZone());
     }
 }

@@ -79,6 +79,7 @@ final class Reverse {
                 forward.stream().forCutover(true),
                 forward.retry(),
                 false,
+                Optional.empty(),
                 KeyFilter.NONE);
     }
 

@@ -193,6 +193,7 @@ public final class Blueprint {
 
     private TablePlan plan(int table, ColumnValues columns, Table receiver, boolean adopted) {
         TableState state = states.get(table);
+        problems.addAll(new ZoneCheck(task, source, target).of(state.shape()));
         Table read = columns.table();
         Table from = columns.into(receiver, problems);
         TableMapping mapping = new TableMapping(from, receiver, adopted);

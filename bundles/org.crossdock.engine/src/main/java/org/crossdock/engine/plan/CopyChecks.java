@@ -41,7 +41,7 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
         return all(conditions(task, table));
     }
 
-    private static Stream<String> conditions(Task task, TableName table) {
+    static Stream<String> conditions(Task task, TableName table) {
         return Stream.concat(task.rules().conditionsFor(table).stream(), task.copy().conditionFor(table).stream());
     }
 

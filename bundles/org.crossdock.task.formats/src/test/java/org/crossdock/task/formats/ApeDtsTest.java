@@ -57,8 +57,8 @@ class ApeDtsTest extends Samples {
                 .contains(
                         "slot: billing publication: billing_publication_for_all_tables optional: true",
                         "check: true",
-                        "schema-changes: ignore writers: 8 batch-rows: 16000 checkpoint-interval: 10",
-                        "ignore: - truncate-table");
+                        "schema-changes: apply writers: 8 batch-rows: 16000 checkpoint-interval: 10",
+                        "ignore: - ddl");
         assertThat(flat(ape(
                         "cdc",
                         "db_type=pg\nurl=postgres",

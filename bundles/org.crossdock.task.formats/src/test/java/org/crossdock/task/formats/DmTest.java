@@ -102,6 +102,11 @@ class DmTest extends Samples {
                                 .where()
                                 .orElseThrow()))
                 .containsExactly("id > 5", "1 = 0");
+        assertThat(all.conditionsZone()).contains("target");
+        assertThat(dm("--no-locks", flags, "task-mode: all", "task-mode: all\ntimezone: Asia/Tokyo")
+                        .task()
+                        .conditionsZone())
+                .contains("Asia/Tokyo");
         assertThat(all.copy().chunking().rows()).hasValue(1000);
     }
 

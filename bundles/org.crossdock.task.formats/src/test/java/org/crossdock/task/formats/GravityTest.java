@@ -52,7 +52,8 @@ class GravityTest extends Samples {
                         "existing: upsert",
                         "rows-per-second: 10000",
                         "keyless-row-limit: 99999",
-                        "schema-changes: ignore",
+                        "ignore: - ddl",
+                        "schema-changes: apply",
                         "writers: 10");
     }
 
@@ -72,6 +73,7 @@ class GravityTest extends Samples {
                                 .where()
                                 .orElseThrow()))
                 .containsExactly("id > 5", "1 = 0", "1 = 0");
+        assertThat(both.conditionsZone()).contains("source");
     }
 
     @Test

@@ -31,6 +31,7 @@ public final class Fragments {
                 .with("mode", TaskKeys.word(task.mode()))
                 .with("ignore-case", unless(task.ignoresCase(), false))
                 .with("allow-unmatched", unless(task.allowsUnmatched(), false))
+                .with("conditions-zone", task.conditionsZone())
                 .with("sources", list(task.sources(), source -> tuned(source, task)))
                 .with("target", server(task.target()));
         return RuleFragments.rules(start, task.rules())

@@ -255,6 +255,10 @@ public final class TaskKeys {
                             new Flag(),
                             "false",
                             "Lets a pattern or a rule match no table, which is otherwise taken for a typing error."),
+                    optional(
+                            "conditions-zone",
+                            Text.PLAIN,
+                            "The time zone that the conditions were written for, or source or target. Unless it is UTC, those that depend on it are refused."),
                     required("sources", new Items(SOURCE), "The servers to read from, each with an id and a url."),
                     required("target", new Section(SERVER), "The server to write to, with its url.")),
             RuleKeys.ALL,

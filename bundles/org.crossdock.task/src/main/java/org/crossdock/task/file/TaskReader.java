@@ -52,6 +52,7 @@ final class TaskReader {
                         Duration.ofSeconds(whole(KeyPath.of("retry.longest-delay"))),
                         Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0))),
                 flag(KeyPath.of("allow-unmatched")),
+                text.value(KeyPath.of("conditions-zone")),
                 new KeyFilter(
                         list(KeyPath.of("keys.include"), this::value),
                         list(KeyPath.of("keys.exclude"), this::value),

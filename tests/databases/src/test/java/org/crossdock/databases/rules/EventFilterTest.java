@@ -160,4 +160,27 @@ class EventFilterTest extends OnServers {
         trial.source.execute("CREATE TABLE log (n int)", "ALTER TABLE log REPLICA IDENTITY FULL");
         assertThat(trial.refusal().cause()).contains("no key");
     }
+
+    @Test
+    void withAllDdlIgnoredANewTableGoesIntoTheTargetThatTheUserMade() {
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, "CREATE TABLE t (k int PRIMARY KEY)")
+                .set("copy.content", "data")
+                .set("copy.existing", "upsert")
+                .set("events[0].table", "*.*")
+                .set("events[0].ignore", "ddl");
+        trial.target.execute("CREATE TABLE t (k int PRIMARY KEY)", "CREATE TABLE u (k int PRIMARY KEY)");
+        trial.catchUp();
+        trial.source.execute(
+                "CREATE TABLE u (k int PRIMARY KEY)",
+                "INSERT INTO u VALUES (1)",
+                "CREATE TABLE v (k int PRIMARY KEY)",
+                "ALTER TABLE t ADD n int",
+                "INSERT INTO t VALUES (2, 2)");
+        trial.catchUp();
+        trial.source.execute("INSERT INTO u VALUES (3)", "DROP TABLE t");
+        trial.catchUp();
+        assertThat(trial.target.tables()).containsExactlyInAnyOrder("t", "u");
+        assertThat(trial.target.rows("SELECT * FROM t UNION SELECT * FROM u ORDER BY 1"))
+                .containsExactly("1", "2", "3");
+    }
 }

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.task.EventKind;
-import org.crossdock.task.StreamOptions;
 import org.crossdock.task.file.Fragment;
 import org.crossdock.task.formats.read.Documents;
 import org.crossdock.task.formats.read.Setting;
@@ -18,7 +17,7 @@ import org.crossdock.task.formats.write.TableChoice;
 import org.crossdock.task.formats.write.Tables;
 
 /** Translates the filter and the router. */
-record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind, boolean redis) {
+record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind, boolean redis, boolean twoWay) {
     private static final List<EventKind> ROW_EVENTS = List.of(EventKind.INSERT, EventKind.UPDATE, EventKind.DELETE);
     private static final List<EventKind> TABLE_EVENTS = List.of(
             EventKind.TRUNCATE_TABLE,
@@ -167,11 +166,8 @@ record ApeDtsRules(Setting filter, Setting router, Options task, Kind kind, bool
     private void schemaEvents(Setting statements) {
         List<String> chosen = chosen(statements, TABLE_EVENTS, NAMESPACE_EVENTS, false);
         boolean applies = !List.of(word(EventKind.TRUNCATE_TABLE)).containsAll(chosen);
-        task.set(
-                "stream.schema-changes",
-                applies ? StreamOptions.SchemaPolicy.APPLY : StreamOptions.SchemaPolicy.IGNORE,
-                statements);
-        ignoreOthers(applies ? TABLE_EVENTS : List.of(EventKind.TRUNCATE_TABLE), chosen, statements);
+        task.set("stream.schema-changes", Events.policy(twoWay && !applies), statements);
+        ignoreOthers(chosen.isEmpty() ? List.of(EventKind.DDL) : TABLE_EVENTS, chosen, statements);
         if (chosen.contains(word(EventKind.DROP_TABLE))
                 && !chosen.contains("drop_database")
                 && !chosen.contains("drop_schema")) {

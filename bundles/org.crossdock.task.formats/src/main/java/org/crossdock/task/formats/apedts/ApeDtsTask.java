@@ -40,7 +40,13 @@ public final class ApeDtsTask {
         String endpoints = servers.translate(tables);
         name(endpoints);
         purpose(servers.areRedis());
-        new ApeDtsRules(root.key("filter"), root.key("router"), task, kind, servers.areRedis())
+        new ApeDtsRules(
+                        root.key("filter"),
+                        root.key("router"),
+                        task,
+                        kind,
+                        servers.areRedis(),
+                        root.key("data_marker").isGiven())
                 .translate(tables, extractor.key("partition_cols"));
         twoWay(root.key("data_marker"), tables);
         tuning();

@@ -147,6 +147,7 @@ public final class DmTask {
                     "To start afresh, run crossdock reset first.");
         }
         remove.equivalent("A run goes on from the stored progress.");
+        draft.computeConditionsIn(root.key("timezone").text().orElse("target"), root.key("timezone"));
         root.equivalent("Moments keep their instant, whatever the servers' time zones.", "timezone");
         root.equivalent("Columns keep their collations.", "collation_compatible");
         root.equivalent("Each statement is read in the SQL mode that the log gives for it.", "ansi-quotes");

@@ -56,11 +56,21 @@ final class DmWriter {
                 .with("name", take(ours.key("name")))
                 .with("task-mode", mode)
                 .with("shard-mode", shardMode)
+                .with("timezone", timeZone())
                 .with(
                         "case-sensitive",
                         String.valueOf(!take(ours.key("ignore-case")).equals(Optional.of("true"))))
                 .with("target-database", database(ours.key("target")))
                 .with("mysql-instances", new Fragment.Items(instances)));
+    }
+
+    /** Without one, DM computes conditions in the target's. */
+    private Optional<String> timeZone() {
+        Setting zone = ours.key("conditions-zone");
+        if (zone.text().equals(Optional.of("source"))) {
+            zone.lacks("DM does not take its time zone from a source.");
+        }
+        return Optional.of(take(zone).orElse("+00:00")).filter(name -> !name.equals("target"));
     }
 
     private static void leaveOut(Setting tuning) {

@@ -48,6 +48,7 @@ record GravityInput(Setting input, Draft draft, TableChoice tables, Mode mode) {
         }
         if (mode.copies()) {
             batch(source);
+            draft.computeConditionsIn("source");
         } else {
             config().noEffect(
                             "The task does not copy.",

@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.EventKind;
 import org.crossdock.task.Mode;
-import org.crossdock.task.StreamOptions;
 import org.crossdock.task.formats.read.Setting;
 import org.crossdock.task.formats.write.Draft;
+import org.crossdock.task.formats.write.Events;
 import org.crossdock.task.formats.write.Names;
 import org.crossdock.task.formats.write.Options;
 import org.crossdock.task.formats.write.ServerDraft;
@@ -134,15 +134,12 @@ public final class GravityTask {
                     "In a two-way sync, Crossdock carries no change of schema over.",
                     "Set it to false, and change both sides yourself.");
         }
-        task.set(
-                "stream.schema-changes",
-                applies ? StreamOptions.SchemaPolicy.APPLY : StreamOptions.SchemaPolicy.IGNORE,
-                enabled);
+        task.set("stream.schema-changes", Events.policy(twoWay && !applies), enabled);
         task.ignore(
                 Tables.ALL,
                 applies
                         ? List.of(EventKind.TRUNCATE_TABLE, EventKind.CREATE_INDEX, EventKind.DROP_INDEX)
-                        : List.of(EventKind.TRUNCATE_TABLE),
+                        : List.of(EventKind.DDL),
                 enabled);
     }
 

@@ -68,6 +68,13 @@ public final class Draft {
                 .substring(0, 8);
     }
 
+    /** Call it once the rules are in. */
+    public void computeConditionsIn(String zone, Setting... origins) {
+        if (task.hasConditions() || sources.stream().anyMatch(Options::hasConditions)) {
+            task.set("conditions-zone", zone, origins);
+        }
+    }
+
     public void askFor(Job asked, Setting... origins) {
         job = asked;
         Options.tell("the command " + asked.command(), origins);

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.task.EventKind;
+import org.crossdock.task.StreamOptions;
 import org.crossdock.task.file.Fragment;
 import org.crossdock.task.file.TaskKeys;
 
@@ -14,6 +15,11 @@ public final class Events {
     public static final String DROP_DATABASE = "\\bDROP\\s+(DATABASE|SCHEMA)\\b";
 
     private Events() {}
+
+    /** Event rules leave the changes out, since under "ignore" no new table would be followed. Two-way cannot have that. */
+    public static StreamOptions.SchemaPolicy policy(boolean twoWay) {
+        return twoWay ? StreamOptions.SchemaPolicy.IGNORE : StreamOptions.SchemaPolicy.APPLY;
+    }
 
     /** The kind with all that it stands for. */
     public static Set<EventKind> within(EventKind group) {

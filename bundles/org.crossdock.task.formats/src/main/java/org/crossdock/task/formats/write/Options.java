@@ -18,10 +18,13 @@ import org.crossdock.task.formats.read.Setting;
 /** The keys of the task or of one of its sources, by dotted path. Setting one tells the keys that it came from. */
 public final class Options {
     private static final String NO_ROWS = "1 = 0";
+    private static final Set<String> CONDITION_KEYS = Set.of("where", "old", "new");
 
     private final KeyPath root;
     private final Map<String, Fragment> values = new HashMap<>();
     private final Map<String, Set<Fragment>> lists = new HashMap<>();
+
+    private boolean conditions;
 
     Options(KeyPath root) {
         this.root = root;
@@ -39,6 +42,7 @@ public final class Options {
 
     public void add(String path, Fragment.Keys item, Setting... origins) {
         key(path);
+        conditions |= item.entries().stream().map(Map.Entry::getKey).anyMatch(CONDITION_KEYS::contains);
         lists.computeIfAbsent(path, any -> new LinkedHashSet<>()).add(item);
         tell(path, origins);
     }
@@ -55,6 +59,10 @@ public final class Options {
 
     public void ignore(Tables tables, Collection<EventKind> kinds, Setting... origins) {
         add("events", tables.rule().with("ignore", Events.words(kinds)), origins);
+    }
+
+    boolean hasConditions() {
+        return conditions;
     }
 
     private Key key(String path) {
