@@ -13,6 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.ChangedKeys;
@@ -20,6 +21,8 @@ import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.source.Change;
@@ -50,6 +53,8 @@ final class Reconciler {
     /** Tables whose changed rows cannot be named, or that have no rows from an earlier snapshot. */
     private final Set<Integer> whole = new HashSet<>();
 
+    private final Map<Integer, Predicate<byte[]>> copyConditions = new HashMap<>();
+
     private Position to;
 
     Reconciler(Lane lane, Position from, Position to) {
@@ -66,12 +71,18 @@ final class Reconciler {
                 .forEach(whole::add);
         try (RowWriter writer = lane.openRowWriter()) {
             // The second scan must go as far as this one went, to bring back every row that it deleted.
-            to = scan(this::isOfEarlierRows, whole::add, (table, keys) -> {
-                if (!whole.contains(table)) {
-                    writer.apply(plan(table).mapping(), new Write.DeleteKeys(keys));
-                    writer.commit(Map.of());
-                }
-            });
+            to = scan(
+                    (table, change) -> {
+                        requireReachable(table, change);
+                        return isOfEarlierRows(table, change);
+                    },
+                    whole::add,
+                    (table, keys) -> {
+                        if (!whole.contains(table)) {
+                            writer.apply(plan(table).mapping(), new Write.DeleteKeys(keys));
+                            writer.commit(Map.of());
+                        }
+                    });
         }
         return lane.journal()
                 .markStale(
@@ -97,6 +108,34 @@ final class Reconciler {
     private boolean bringsUncopiedRow(int table, Change change) {
         Change kept = plan(table).copiesPart() ? plan(table).filter().apply(change) : null;
         return kept instanceof Change.Insert || kept instanceof Change.Update;
+    }
+
+    /** Without a key, a row that the copy's condition leaves out cannot be read by itself. */
+    private void requireReachable(int table, Change change) {
+        if (plan(table).whole().key().isEmpty()
+                && plan(table).copiesPart()
+                && plan(table).filter().apply(change) instanceof Change.Insert insert
+                && !copyConditions.computeIfAbsent(table, this::copyCondition).test(insert.row())) {
+            throw new Problem(
+                            Problem.Code.STATE_MISMATCH,
+                            plan(table).whole().name().toString(),
+                            "It has no key, and since the copy began it got rows that its condition under copy.tables may leave out. Neither the copy nor the stream would bring them.",
+                            "Exclude the table; or give it a key or a wider condition, reset the task, drop its target tables and run it again.")
+                    .exception();
+        }
+    }
+
+    /** Whether a logged row is sure to meet it. */
+    private Predicate<byte[]> copyCondition(int table) {
+        try {
+            return lane.log()
+                    .condition(plan(table).whole(), plan(table).scan().filter().orElseThrow())::holds;
+        } catch (CrossdockException beyondTheStream) {
+            if (beyondTheStream.problems().get(0).retriable()) {
+                throw beyondTheStream;
+            }
+            return row -> false;
+        }
     }
 
     private TablePlan plan(int table) {

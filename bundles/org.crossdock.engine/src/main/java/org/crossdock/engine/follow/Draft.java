@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Blueprint;
+import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.ObjectPlan;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.SchemaEvents;
@@ -215,8 +216,7 @@ final class Draft implements AutoCloseable {
         }
         Edits edits = new Edits(lane.task(), lane.target(), lane.journal());
         Optional<String> objection = undoesRules && !risksRows
-                ? Optional.of(
-                        "Under the task's rules, a new copy may lose rows that the target has, or bring some that were left out.")
+                ? Optional.of(Drift.RISK_OF_COPY)
                 : Edits.objection(lane.task(), risksRows, stoppedByRule);
         if ((!change.steps().isEmpty() || change.copies()) && objection.isPresent()) {
             throw edits.hold(

@@ -1,9 +1,14 @@
 package org.crossdock.engine.plan;
 
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.crossdock.engine.state.Entries;
+import org.crossdock.engine.state.Request;
+import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Table;
@@ -21,6 +26,8 @@ import org.crossdock.task.Task;
  * @param untruncated whether it keeps its rows when the source is truncated, which counts only once that may have happened
  */
 public record Drift(boolean missing, boolean extra, boolean different, boolean untruncated) {
+    public static final String RISK_OF_COPY =
+            "Under the task's rules, a new copy may lose rows that the target has, or bring some that were left out.";
     public static final Drift NONE = new Drift(false, false, false, false);
 
     /** By the table's own rules. */
@@ -58,6 +65,23 @@ public record Drift(boolean missing, boolean extra, boolean different, boolean u
         return ancestors.stream().anyMatch(parent -> mayDrop(task, parent, EventKind.DELETE))
                 ? new Drift(own.missing, true, true, false)
                 : own;
+    }
+
+    /** The tables that would newly wait for a copy which could undo what the rules did to them, and which nobody has asked for. */
+    public static List<TableName> undoneUnasked(
+            Task task, SourceState before, SourceState after, Map<String, String> stored) {
+        Map<TableName, Table> all =
+                Table.byName(before.tables().stream().map(TableState::shape).toList());
+        Set<Integer> waiting = Set.copyOf(Entries.numbersOf(after.waiting()));
+        Collection<Request> requests = Request.readAll(stored).values();
+        return before.tables().stream()
+                .filter(table -> waiting.contains(table.number())
+                        && table.owner() == TableState.Owner.OURS
+                        && task.tables().selects(table.name())
+                        && !requests.contains(new Request.CopyAgain(before.id(), table.name()))
+                        && !withCascades(task, table.shape(), all).soFar(table).equals(NONE))
+                .map(TableState::name)
+                .toList();
     }
 
     private static void addAncestors(Table table, Map<TableName, Table> all, Set<TableName> reached) {

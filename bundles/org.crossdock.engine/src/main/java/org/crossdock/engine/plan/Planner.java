@@ -321,11 +321,13 @@ public final class Planner {
         if (streams) {
             SourceState staying = state.detaching(leaves);
             // Until a row is copied, the log that would tell of a new index or key is not being kept.
-            return Cascades.closed(
+            SourceState next = Cascades.closed(
                     selection.source(),
                     state.phase().compareTo(Phase.COPY) <= 0 && !staying.hasCopiedRows()
                             ? selection.refreshed(staying)
                             : staying);
+            requireCopiesAsked(ruled, state, next);
+            return next;
         }
         Set<TableName> known = state.tables().stream().map(TableState::name).collect(Collectors.toSet());
         selected.stream()
@@ -336,6 +338,18 @@ public final class Planner {
                         "The task selects this table now, but did not when it began.",
                         "Exclude the table and move it with a task of its own, or " + Selection.START_AGAIN)));
         return selection.refreshed(state);
+    }
+
+    private void requireCopiesAsked(Task ruled, SourceState state, SourceState next) {
+        if (state.phase().compareTo(Phase.COPY) > 0) {
+            Drift.undoneUnasked(ruled, state, next, entries)
+                    .forEach(table -> problems.add(new Problem(
+                            Problem.Code.STATE_MISMATCH,
+                            table.toString(),
+                            "It must be copied again, after a failover or because a table whose cascades reach it has left the stream. "
+                                    + Drift.RISK_OF_COPY,
+                            "Use copy-again for it to accept that, or exclude it to leave its target as it is.")));
+        }
     }
 
     /** Tables that a writer took past the checkpoint before a failover. The new server may have logged those changes in another order. */

@@ -6,7 +6,10 @@ import java.util.Map;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.plan.Cascades;
+import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.ReplayChecks;
+import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.state.Entries;
@@ -46,12 +49,37 @@ record Steering(Task task, Servers servers) {
             int place = state.all().stream().map(TableState::name).toList().indexOf(table);
             state.all().get(place).requireOurs();
             if (task.mode().streams()) {
+                requireChildrenAsked(state, table, store.read());
                 new Request.CopyAgain(state.id(), table).post(store);
             } else {
                 new Journal(store, store.lease(), Entries.of(state))
                         .markStale(place, state.tables().get(place));
             }
         }
+    }
+
+    /** The tables that its unlogged cascades reach are copied with it. */
+    private void requireChildrenAsked(SourceState state, TableName table, Map<String, String> stored) {
+        Task ruled = Rules.of(task, state.id(), stored).over(state.all());
+        SourceState alone = state.detaching(other -> other.name().equals(table));
+        if (Drift.undoneUnasked(ruled, state, state.detaching(any -> true), stored).stream()
+                .allMatch(table::equals)) {
+            // So the source need not be reached.
+            return;
+        }
+        task.sources().stream()
+                .filter(spec -> spec.id().equals(state.id()))
+                .map(spec -> Cascades.closed(servers.source(task, spec.server()), alone))
+                .flatMap(next -> Drift.undoneUnasked(ruled, state, next, stored).stream())
+                .filter(child -> !child.equals(table))
+                .forEach(child -> {
+                    throw refusal(
+                            table,
+                            "Its cascades reach " + child + ", which would be copied again with it. "
+                                    + Drift.RISK_OF_COPY,
+                            "To accept that, stop the task, and use copy-again first for " + child
+                                    + " and then for this table.");
+                });
     }
 
     void addTable(TableName table) {

@@ -116,7 +116,9 @@ class FailoverTest extends OnServers {
         awaitReplica(primary, replica);
         replica.execute("", "STOP REPLICA", "RESET REPLICA ALL");
         point(trial, replica);
-        trial.sync();
+        trial.set("events[0].table", "*.bag").set("events[0].ignore", "delete");
+        assertThat(trial.refusal().cause()).contains("after a failover", "may lose rows");
+        trial.set("events[0].ignore", "create-index").sync();
     }
 
     @Test

@@ -1,6 +1,7 @@
 package org.crossdock.databases.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.crossdock.databases.rig.BothWays;
@@ -76,5 +77,58 @@ class CopyConditionTest extends OnServers {
         assertThat(trial.target.rows("SELECT k FROM u")).hasSize(2);
         trial.decide(new OpenChange.Decision.Apply());
         assertThat(keys(trial, "u")).containsExactly("200");
+    }
+
+    @Test
+    void aResumedCopyStopsAtARowThatItCannotBringWithoutAKey() {
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, "k > 100")
+                .set("copy.chunk-rows", 100)
+                .set("copy.workers", 1)
+                .set("events[0].table", "*.bag*")
+                .set("events[0].only", "insert");
+        trial.source.execute(
+                "CREATE TABLE big" + TABLE,
+                "INSERT INTO big SELECT n, n FROM " + trial.source.numbers(1000),
+                "CREATE TABLE bag_in (k int)",
+                "CREATE TABLE bag_out (k int)");
+        List.of("big", "bag_in", "bag_out").forEach(table -> logWholeRows(trial, table));
+        trial.stopInTheCopy(200);
+        trial.source.execute("INSERT INTO bag_in VALUES (101)", "INSERT INTO bag_out VALUES (1)");
+        assertThat(trial.stop().toString()).contains("bag_out", "It has no key");
+        trial.set("tables.exclude[0]", "*.bag_out");
+        assertThat(keys(trial, "bag_in")).containsExactly("101");
+    }
+
+    @Test
+    void aChildIsCopiedAgainWithItsParentOnlyIfAsked() {
+        Trial trial = trial(Direction.MYSQL_TO_POSTGRES, "k > 100").set("copy.tables[0].table", "*.c");
+        trial.source.execute("CREATE TABLE c (k int PRIMARY KEY, FOREIGN KEY (k) REFERENCES t (k) ON DELETE CASCADE)");
+        trial.catchUp();
+        trial.source.execute("INSERT INTO c VALUES (1), (200)");
+        assertThatThrownBy(() -> trial.copyAgain("t")).hasMessageContaining("may lose rows");
+        assertThat(keys(trial, "c")).containsExactly("1", "200");
+        trial.copyAgain("c");
+        trial.copyAgain("t");
+        assertThat(keys(trial, "c")).containsExactly("200");
+    }
+
+    @Test
+    void aConditionForAnotherZoneIsRefusedIfItDependsOnThat() {
+        Trial trial = trial(Direction.MYSQL_TO_POSTGRES, "k > 0").set("conditions-zone", "source");
+        trial.source.execute("ALTER TABLE t ADD seen timestamp NULL, ADD made datetime");
+        for (String where : List.of("`Seen` > '2024-01-01'", "made > NOW()", "unix_timestamp(made) > 5")) {
+            assertThat(trial.reading("t", "where", where).refusal().cause()).contains(where, "time zone");
+        }
+        assertThat(trial.set("conditions-zone", "+00:00").preview().problems()).isEmpty();
+        trial.set("conditions-zone", "Asia/Tokyo")
+                .reading(
+                        "t",
+                        "where",
+                        "seen IS NOT NULL OR made > '2024-01-01' OR 'now()' = '' OR unix_timestamp(seen) < unix_timestamp()");
+        assertThat(trial.preview().problems()).isEmpty();
+        trial.set("events[0].table", "*.t")
+                .set("events[0].ignore", "insert")
+                .set("events[0].new", "seen > '2024-01-01'");
+        assertThat(trial.refusal().cause()).contains("Asia/Tokyo");
     }
 }
