@@ -66,7 +66,9 @@ record RedisRace(long keys) implements Report {
 
     /** Leaves the target empty. */
     private static Measurement checked(Measurement taken, RedisServer target, @Nullable Object digest) {
-        if (!Objects.equals(digest, target.run(0, "REPLICAOF NO ONE", "DEL crossdock_meta", "DEBUG DIGEST"))) {
+        if (!Objects.equals(
+                digest,
+                target.run(0, "REPLICAOF NO ONE", "DEL crossdock_meta crossdock_meta:expiring", "DEBUG DIGEST"))) {
             throw new SetupException("The target's digest is not the source's.");
         }
         target.run(0, "FLUSHALL");
