@@ -21,7 +21,6 @@ import org.crossdock.spi.data.Rows;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.target.Write;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * since it may have been written again meanwhile: that write then takes its place. Only the checker's thread changes it.
  */
 final class CheckedTable {
-    private static final int KEYS_PER_READ = 4000;
+    private static final int KEYS_AT_ONCE = 8000;
 
     private final TableState state;
     private final TablePlan plan;
@@ -174,15 +173,15 @@ final class CheckedTable {
     }
 
     /** Reads the rows back, in the order of their keys so that the target visits each page once. After a failure it can go on. */
-    void compare(ReadBack by, SnapshotReader reader, Verdicts verdicts) {
+    void compare(ReadBack by, Mirror mirror, Verdicts verdicts) {
         List<Expected> sorted = new ArrayList<>(unread.values());
         sorted.sort((one, other) -> one.key().compareTo(other.key()));
         int done = 0;
         try {
             while (done < sorted.size()) {
-                List<Expected> some = sorted.subList(done, Math.min(sorted.size(), done + KEYS_PER_READ));
-                Iterator<byte @Nullable []> rows = by.read(
-                                reader,
+                List<Expected> some = sorted.subList(done, Math.min(sorted.size(), done + KEYS_AT_ONCE));
+                Iterator<byte @Nullable []> rows = mirror.read(
+                                by,
                                 some.stream()
                                         .map(expected -> expected.key().bytes())
                                         .toList())

@@ -24,7 +24,6 @@ import org.crossdock.engine.verify.Recheck;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.task.Task;
 import org.jspecify.annotations.Nullable;
 
@@ -154,10 +153,10 @@ final class Checker implements CheckedTable.Verdicts {
         mirror.describe(busy);
         for (CheckedTable table : busy) {
             stopped.check();
-            SnapshotReader reader = mirror.reader();
+            mirror.reader();
             try {
                 mirror.readBack(table)
-                        .ifPresentOrElse(by -> table.compare(by, reader, this), () -> skipped(table.clear()));
+                        .ifPresentOrElse(by -> table.compare(by, mirror, this), () -> skipped(table.clear()));
             } catch (RuntimeException thrown) {
                 Problem problem = Failures.problems(thrown).get(0);
                 if (problem.retriable()) {

@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.crossdock.engine.connect.Servers;
+import org.crossdock.engine.track.Halt;
 import org.crossdock.engine.verify.ReadBack;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The checker's own connections to the target, which are made when they are first needed and again after a failure. */
 final class Mirror {
+    private static final int MOST_KEYS_FOR_ONE_READER = 4000;
+
     private final Task task;
     private final String sourceEngine;
     private final Supplier<Servers> connecting;
@@ -28,6 +32,7 @@ final class Mirror {
     private volatile @Nullable Servers servers;
     private @Nullable Source source;
     private @Nullable SnapshotReader reader;
+    private @Nullable SnapshotReader second;
 
     private record Known(List<Column> columns, Optional<ReadBack> readBack) {}
 
@@ -45,6 +50,26 @@ final class Mirror {
             reader = source.openLiveReader();
         }
         return reader;
+    }
+
+    /** The row under each key, or null. Several writers wrote a large batch, and one reader would fall behind them. */
+    List<byte @Nullable []> read(ReadBack by, List<byte[]> keys) {
+        SnapshotReader first = reader();
+        if (keys.size() <= MOST_KEYS_FOR_ONE_READER) {
+            return by.read(first, keys);
+        }
+        SnapshotReader other = second == null ? requireNonNull(source).openLiveReader() : second;
+        second = other;
+        int half = keys.size() / 2;
+        List<byte @Nullable []> later = new ArrayList<>();
+        Halt helper = new Halt();
+        CompletableFuture<Void> reading = helper.start(
+                "check-reader", () -> later.addAll(by.another().read(other, keys.subList(half, keys.size()))));
+        List<byte @Nullable []> rows = new ArrayList<>(by.read(first, keys.subList(0, half)));
+        reading.join();
+        helper.rethrow();
+        rows.addAll(later);
+        return rows;
     }
 
     /** Looks those that are new up in the catalog. */
@@ -87,5 +112,6 @@ final class Mirror {
     void reset() {
         cut();
         reader = null;
+        second = null;
     }
 }

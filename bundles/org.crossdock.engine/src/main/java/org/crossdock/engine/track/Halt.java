@@ -27,6 +27,16 @@ public final class Halt {
         return failure;
     }
 
+    /** Fails as the thread did that halted the others, if one did. */
+    public void rethrow() {
+        failure().ifPresent(cause -> {
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) cause;
+        });
+    }
+
     public boolean isRequested() {
         return signal.getCount() == 0;
     }

@@ -50,6 +50,11 @@ public final class ReadBack {
                 .map(ReadBack::new);
     }
 
+    /** The same, for another thread. */
+    public ReadBack another() {
+        return new ReadBack(pair);
+    }
+
     /** The row under each key, or null. */
     public List<byte @Nullable []> read(SnapshotReader reader, List<byte[]> keys) {
         Map<Key, byte[]> rows = new HashMap<>(2 * keys.size());

@@ -75,12 +75,7 @@ final class Round {
                 .forEach(CompletableFuture::join);
         comparers.forEach(Comparer::close);
         ends.stopped().check();
-        halt.failure().ifPresent(failure -> {
-            if (failure instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) failure;
-        });
+        halt.rethrow();
         return findings;
     }
 
