@@ -112,6 +112,20 @@ class InlineCheckTest extends OnServers {
     }
 
     @Test
+    void bothReadersOfALargeBatchFindTheirMismatches() {
+        Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE).set("stream.writers", 1);
+        Running running = trial.start().untilStreaming();
+        spoil(trial.target, "t");
+        trial.source.execute(
+                "INSERT INTO t SELECT n, CASE WHEN n IN (7, 5990) THEN 'bad' END FROM " + trial.source.numbers(6000));
+        running.until("every row", progress -> check(progress).counts().compared() == 6000);
+        assertThat(open(running.run.progress()))
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("k=7"),
+                        last -> assertThat(last).contains("k=5990"));
+    }
+
+    @Test
     void aLostRowAndALostDeleteAreFoundAndRefuseACutover() {
         Trial trial = checked(Direction.POSTGRES_TO_POSTGRES, TABLE, "INSERT INTO t VALUES (1, 'a')");
         Running running = trial.start().untilStreaming();
