@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.ChangedKeys;
+import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
@@ -227,6 +228,8 @@ final class Reconciler {
                 List<TableState> changed = reshape.changes().stream()
                         .map(change -> state.tables().get(change.table()))
                         .toList();
+                CrossdockException.throwIfAny(
+                        Drift.lostByLeavingTheCopy(lane.selection().task(), changed));
                 lane.journal().write(Entries.between(Optional.of(state), state.detaching(changed::contains)));
                 throw Lane.changedUnderCopy(changed.get(0).name()).exception();
             }

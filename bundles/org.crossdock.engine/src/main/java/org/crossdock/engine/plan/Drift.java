@@ -10,6 +10,7 @@ import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Request;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -81,6 +82,20 @@ public record Drift(boolean missing, boolean extra, boolean different, boolean u
                         && !requests.contains(new Request.CopyAgain(before.id(), table.name()))
                         && !withCascades(task, table.shape(), all).soFar(table).equals(NONE))
                 .map(TableState::name)
+                .toList();
+    }
+
+    /** A table that leaves the first copy is copied later under its condition, which passes over other rows that changed in between. */
+    public static List<Problem> lostByLeavingTheCopy(Task task, List<TableState> tables) {
+        return tables.stream()
+                .map(TableState::name)
+                .filter(table -> task.tables().selects(table)
+                        && task.copy().conditionFor(table).isPresent())
+                .map(table -> new Problem(
+                        Problem.Code.STATE_MISMATCH,
+                        table.toString(),
+                        "A change of schema during the copy has it copied again, and under its condition it would then lack the other rows that changed meanwhile.",
+                        "Exclude it, or " + Selection.START_AGAIN))
                 .toList();
     }
 

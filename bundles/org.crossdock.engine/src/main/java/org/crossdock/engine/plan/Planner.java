@@ -327,6 +327,14 @@ public final class Planner {
                             ? selection.refreshed(staying)
                             : staying);
             requireCopiesAsked(ruled, state, next);
+            if (state.phase() == Phase.COPY && state.hasCopiedRows()) {
+                problems.addAll(Drift.lostByLeavingTheCopy(
+                        ruled,
+                        state.tables().stream()
+                                .filter(table ->
+                                        Entries.numbersOf(next.waiting()).contains(table.number()))
+                                .toList()));
+            }
             return next;
         }
         Set<TableName> known = state.tables().stream().map(TableState::name).collect(Collectors.toSet());

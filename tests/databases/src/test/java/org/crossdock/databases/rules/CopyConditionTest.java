@@ -51,6 +51,16 @@ class CopyConditionTest extends OnServers {
         assertThat(keys(trial, "big")).hasSize(901).startsWith("7", "101");
     }
 
+    @BothWays
+    void aChangeOfSchemaDuringTheCopyStopsATableWithACondition(Direction direction) {
+        Trial trial = trial(direction, "k > 100").set("copy.chunk-rows", 100).set("copy.workers", 1);
+        trial.source.execute("INSERT INTO t SELECT n + 200, n FROM " + trial.source.numbers(1000));
+        trial.stopInTheCopy(200);
+        trial.source.execute(
+                "UPDATE t SET n = 9 WHERE k = 2", "ALTER TABLE t ADD c int", "UPDATE t SET c = 1 WHERE k = 1");
+        assertThat(trial.stop().cause()).contains("under its condition");
+    }
+
     @Test
     void aTableThatIsCreatedUnderTheStreamComesWhole() {
         Trial trial = trial(Direction.MYSQL_TO_POSTGRES, "1 = 0");
