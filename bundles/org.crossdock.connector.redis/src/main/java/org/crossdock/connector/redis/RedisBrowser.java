@@ -14,15 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.spi.Browser;
-import org.crossdock.spi.Catalog;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.ServerReport;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a database's keys by type, with their sizes. */
-final class RedisBrowser implements Browser {
+final class RedisBrowser extends LinkedServer implements Browser {
     /** Sorting needs them all at hand, so a large database shows the first that a scan finds. */
     private static final int MOST_KEYS = 20_000;
 
@@ -34,29 +32,15 @@ final class RedisBrowser implements Browser {
             "hash", List.of("HLEN", "field"),
             "stream", List.of("XLEN", "message"));
 
-    private final Link link;
-    private final Keyspace keyspace;
-
     private record Entry(byte[] key, String type, long expiry) {}
 
     RedisBrowser(Link link) {
-        this.link = link;
-        keyspace = new Keyspace(link, false);
+        super(link, new Keyspace(link, false));
     }
 
     @Override
     public String engine() {
         return RedisConnector.ENGINE;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
-    }
-
-    @Override
-    public Catalog catalog() {
-        return keyspace;
     }
 
     @Override

@@ -3,10 +3,8 @@ package org.crossdock.connector.redis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.crossdock.spi.Catalog;
 import org.crossdock.spi.Fence;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.assess.Assessor;
 import org.crossdock.spi.assess.Demand;
@@ -19,16 +17,13 @@ import org.crossdock.spi.source.SnapshotReader;
 import org.crossdock.spi.source.Source;
 
 /** Redis, read as its replicas read it. */
-final class RedisSource implements Source {
+final class RedisSource extends LinkedServer implements Source {
     private static final long AMPLE_BACKLOG = 64 << 20;
 
-    private final Link link;
-    private final Keyspace keyspace;
     private final RedisLog log;
 
     RedisSource(Link link) {
-        this.link = link;
-        keyspace = new Keyspace(link, true);
+        super(link, new Keyspace(link, true));
         log = new RedisLog(link);
     }
 
@@ -40,16 +35,6 @@ final class RedisSource implements Source {
     @Override
     public String engine() {
         return RedisConnector.ENGINE;
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
-    }
-
-    @Override
-    public Catalog catalog() {
-        return keyspace;
     }
 
     @Override

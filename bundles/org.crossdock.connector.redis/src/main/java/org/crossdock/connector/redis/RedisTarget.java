@@ -7,10 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.crossdock.spi.Catalog;
 import org.crossdock.spi.Fence;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.assess.Assessor;
 import org.crossdock.spi.schema.TableName;
@@ -25,32 +23,19 @@ import org.crossdock.spi.target.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Redis, written as by any client. */
-final class RedisTarget implements Target {
-    private final Link link;
-    private final Keyspace keyspace;
+final class RedisTarget extends LinkedServer implements Target {
     private final Map<String, StateStore> stores = new ConcurrentHashMap<>();
 
     /** How far the server's clock is ahead of ours. */
     private @Nullable Duration skew;
 
     RedisTarget(Link link) {
-        this.link = link;
-        keyspace = new Keyspace(link, true);
+        super(link, new Keyspace(link, true));
     }
 
     @Override
     public void tune(Tuning tuning) {
         link.tune(tuning);
-    }
-
-    @Override
-    public ServerIdentity identity() {
-        return link.identity();
-    }
-
-    @Override
-    public Catalog catalog() {
-        return keyspace;
     }
 
     @Override
