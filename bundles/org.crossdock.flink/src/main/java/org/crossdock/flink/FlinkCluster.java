@@ -92,7 +92,7 @@ public final class FlinkCluster implements Cluster {
                                     + ", and the cluster has " + free + " free of "
                                     + overview.path("slots-total").asInt() + ".",
                             "Start another TaskManager or end another job"
-                                    + (free == 0 ? "." : ", or ask for fewer slots (--slots " + free + ")."))
+                                    + (free == 0 ? "." : ", or ask for at most " + free + "."))
                     .exception();
         }
         return slots;

@@ -23,7 +23,7 @@ import org.crossdock.spi.target.Write;
 final class ShardRows {
     private static final Pattern DUPLICATE = Pattern.compile("Duplicate entry|duplicate key value");
     private static final String REMEDY =
-            "Change or delete one of the two where it comes from, use copy-again for its shard, and run the task again."
+            "Change or delete one of the two where it comes from, use copy-again (Copy Table Again) for its shard, and run the task again."
                     + " If the shards' keys overlap throughout, start anew with a column rule that keeps them apart.";
 
     private final SqlRowWriter writer;

@@ -291,7 +291,7 @@ final class Tabular {
                             Problem.Code.SCHEMA_CHANGE,
                             after.name().toString(),
                             "Its source table's key or the type of a column has changed, or a column has taken another's name. Documents cannot follow that in place.",
-                            "Have the table copied again with copy-again, and run the task.")
+                            "Have the table copied again with copy-again or in the monitor, and run the task.")
                     .exception();
         }
         alteration.before().columns().stream()

@@ -130,7 +130,7 @@ final class PgReader extends SqlSnapshotReader {
                             Problem.Code.SCHEMA_CHANGE,
                             table.toString(),
                             "Another table took its name after the snapshot was taken.",
-                            "Use copy-again for it if it was being copied, and run the command again.")
+                            "Use copy-again (Copy Table Again) for it if it was being copied, and run the command again.")
                     .exception();
         } else if (change.equals("rewritten")) {
             throw new Problem(

@@ -202,7 +202,7 @@ public final class Servers implements AutoCloseable {
                             Problem.Code.ALREADY_RUNNING,
                             "Task " + task.name(),
                             "It is already running against " + task.target().address() + ".",
-                            "Stop that run first, or wait for it with run --standby; status shows how far it is.")
+                            "Stop that run first, or wait for it with run --standby on the command line. The monitor and status show how far it is.")
                     .exception();
         }
         return store;

@@ -109,7 +109,10 @@ final class Gates {
             return List.of(problem(task, "Its copy is not complete.", "Run it until it streams."));
         } else if (sources.stream()
                 .anyMatch(source -> PendingChange.read(source.id(), stored).isPresent())) {
-            return List.of(problem(task, "It stands at a change of schema.", "See schema-change, and run the task."));
+            return List.of(problem(
+                    task,
+                    "It stands at a change of schema.",
+                    "Decide with schema-change or in the monitor, and run the task."));
         } else if (Merges.areUnsettled(stored)) {
             return List.of(problem(task, "A merged table has yet to follow a change of its shards.", "Run the task."));
         }
@@ -230,7 +233,7 @@ final class Gates {
                         .findFirst()
                         .map(row -> "Its target differs, first at " + row.key() + ".")
                         .orElse(("Its target differs. " + String.join(" ", table.schema())).strip()),
-                "See how with verify, and mend the rows with verify --repair."));
+                "See how with verify, and mend the rows with verify --repair, or Repair on the Verify screen."));
     }
 
     private Gate writes(Plan plan) {

@@ -142,7 +142,8 @@ public final class Switchover implements Cutover {
                     new Recovery(task, servers, target, board).settle();
                 } else if (open.getAsBoolean() && (!aborts || Board.since(since).compareTo(PATIENCE) > 0)) {
                     throw taken(
-                            "Another cutover of it is at work.", "Wait for that one, or end it with cutover --abort.");
+                            "Another cutover of it is at work.",
+                            "Wait for that one, or end it with cutover --abort, or Abort in the workbench.");
                 }
             }
             return showIfDone(store);

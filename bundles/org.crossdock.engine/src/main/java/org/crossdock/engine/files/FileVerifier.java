@@ -52,7 +52,7 @@ public final class FileVerifier implements Verifier {
                             Problem.Code.BAD_TASK,
                             "Task " + task.name(),
                             "No statement can repair a file.",
-                            "Use verify --repair.")
+                            "Use verify --repair, or Repair on the Verify screen.")
                     .exception();
         }
         try (servers) {

@@ -266,7 +266,7 @@ final class Admission {
                     Problem.Code.SCHEMA_CHANGE,
                     table.name().toString(),
                     "It is new, and a two-way task takes in no table unasked.",
-                    "Use add-table in the task that is to copy it, and then in the opposite one."));
+                    "Use add-table (Add Table) in the task that is to copy it, and then in the opposite one."));
         }
         if (newcomers.isFilled(table.target())) {
             return lane.plan().source().checkScan(plan.scan());
@@ -279,7 +279,7 @@ final class Admission {
                             Problem.Code.TARGET_NOT_EMPTY,
                             table.target().toString(),
                             "Its source table is new to the task, and it already holds rows.",
-                            "Empty it to have it copied, or use add-table to follow it from now on."));
+                            "Empty it to have it copied, or use add-table (Add Table) to follow it from now on."));
         }
         return checks.checkTable(plan, exists);
     }

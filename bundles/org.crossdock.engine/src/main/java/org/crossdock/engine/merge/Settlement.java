@@ -119,7 +119,7 @@ final class Settlement {
                             Problem.Code.SCHEMA,
                             table.toString(),
                             "A change of schema cannot be coordinated. " + conflict,
-                            "Make the shards alike on their sources, use copy-again for those that differed, and run the task again.")
+                            "Make the shards alike on their sources, use copy-again (Copy Table Again) for those that differed, and run the task again.")
                     .exception();
         });
         List<Member> taken = new ArrayList<>(followed);

@@ -95,14 +95,15 @@ public record Drift(boolean missing, boolean extra, boolean different, boolean u
     public static List<Problem> checkWaiting(
             Task task, SourceState before, SourceState after, Map<String, String> stored) {
         return undoneUnasked(task, before, after, stored).stream()
-                .map(table -> new Problem(
-                        Problem.Code.STATE_MISMATCH,
-                        table.toString(),
-                        before.phase() == Phase.COPY
-                                ? "It must be copied again, after a change of schema or with a table whose cascades reach it, and under its condition it would then lack the other rows that changed meanwhile."
-                                : "It must be copied again, after a failover or because a table whose cascades reach it has left the stream. "
-                                        + RISK_OF_COPY,
-                        "Use copy-again for it to accept that, or exclude it to leave its target as it is."))
+                .map(
+                        table -> new Problem(
+                                Problem.Code.STATE_MISMATCH,
+                                table.toString(),
+                                before.phase() == Phase.COPY
+                                        ? "It must be copied again, after a change of schema or with a table whose cascades reach it, and under its condition it would then lack the other rows that changed meanwhile."
+                                        : "It must be copied again, after a failover or because a table whose cascades reach it has left the stream. "
+                                                + RISK_OF_COPY,
+                                "Use copy-again (Copy Table Again) for it to accept that, or exclude it to leave its target as it is."))
                 .toList();
     }
 

@@ -47,7 +47,7 @@ public record CheckProgress(Counts counts, List<OpenMismatch> open, Optional<Pro
                     Problem.Code.DIFFERS,
                     target + row.map(found -> ", " + found.key()).orElse(""),
                     row.map(OpenMismatch::cause).orElse("More of its rows differ than are listed."),
-                    "Find what else writes to the table, and mend it with verify --repair.");
+                    "Find what else writes to the table, and mend it with verify --repair, or Repair on the Verify screen.");
         }
 
         private static String cause(RowDifference row) {

@@ -77,7 +77,7 @@ record Steering(Task task, Servers servers) {
                             table,
                             "Its cascades reach " + child + ", which would be copied again with it. "
                                     + Drift.RISK_OF_COPY,
-                            "To accept that, stop the task, and use copy-again first for " + child
+                            "To accept that, stop the task, and use copy-again (Copy Table Again) first for " + child
                                     + " and then for this table.");
                 });
     }
@@ -109,7 +109,7 @@ record Steering(Task task, Servers servers) {
             throw refusal(
                     table,
                     "Task " + task.name() + " has this table already.",
-                    "Use copy-again to have it copied anew.");
+                    "Use copy-again (Copy Table Again) to have it copied anew.");
         }
         if (having.isEmpty()) {
             throw refusal(

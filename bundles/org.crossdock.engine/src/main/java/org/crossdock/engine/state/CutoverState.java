@@ -141,7 +141,7 @@ public record CutoverState(
                     .filter(any -> !done);
         }
         return Optional.of("A cutover has begun" + (intent.fences().isEmpty() ? "" : ", and has fenced the source")
-                + ". If it was cut short, cutover --abort undoes it.");
+                + ". If it was cut short, cutover --abort undoes it, as does Abort in the workbench.");
     }
 
     public List<String> notes() {

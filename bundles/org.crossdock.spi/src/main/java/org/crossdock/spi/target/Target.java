@@ -31,7 +31,7 @@ public interface Target extends Server {
 
     default WriteScript script() {
         throw new Lacking(designer().engine())
-                .refusal("write a repair as a script", "Use verify --repair.")
+                .refusal("write a repair as a script", "Use verify --repair, or Repair on the Verify screen.")
                 .exception();
     }
 

@@ -39,7 +39,7 @@ public record TaskInput(Path file, List<Path> sourceConfigs, Optional<Path> secr
                             Problem.Code.BAD_TASK,
                             file.toString(),
                             "The file has neither Gravity's [input] nor ape-dts's [extractor].",
-                            "Check that it is the right file. A source file of DM goes with its task, after --source-config.")
+                            "Check that it is the right file. A source file of DM goes with its task: after --source-config, or under Source files in the workbench.")
                     .exception();
         }
         return tool.map(found -> Translation.of(found, file, found.translate(this, text)));

@@ -58,7 +58,7 @@ class FlinkRefusalIT extends FlinkFixture {
     @Test
     void tooFewSlots() throws IOException {
         ThrowawayFlink flink = FlinkRig.cluster();
-        assertThat(refusal("--flink", flink.url(), "--slots", 5)).contains("needs 5 slots", "4 free of 4", "--slots 4");
+        assertThat(refusal("--flink", flink.url(), "--slots", 5)).contains("needs 5 slots", "4 free of 4", "at most 4");
         assertThat(flink.get("/jobs/overview")).doesNotContain(target.name + "\"");
     }
 

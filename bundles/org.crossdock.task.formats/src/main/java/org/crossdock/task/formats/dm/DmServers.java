@@ -43,7 +43,7 @@ final class DmServers {
         if (found.isEmpty()) {
             id.missing(
                     "A task of DM does not say where its source " + id.required() + " is.",
-                    "Give that source's file (--source-config), or import the task and fill in its url.");
+                    "Give that source's file (--source-config, or Source files in the workbench), or import the task and fill in its url.");
             return Optional.empty();
         }
         Setting config = found.get(0);
@@ -103,7 +103,7 @@ final class DmServers {
             server.expectPassword();
             password.missing(
                     "The password is encrypted.",
-                    "Give DM's key file (--secret-key-file), or write the password itself there.");
+                    "Give DM's key file (--secret-key-file, or Key file in the workbench), or write the password itself there.");
         }
     }
 

@@ -36,7 +36,7 @@ public final class DmTask {
                             Problem.Code.BAD_TASK,
                             root.file().toString(),
                             "This is a source file of DM, and not a task.",
-                            "Name the task file, and give this one with --source-config.")
+                            "Name the task file, and give this one with --source-config, or under Source files in the workbench.")
                     .exception();
         }
         return new DmTask(root).translate(new DmServers(sourceConfigs, secretKey.map(DmCipher::read)));
@@ -143,8 +143,7 @@ public final class DmTask {
         Setting remove = root.key("remove-meta");
         if (remove.flag(false)) {
             remove.warn(
-                    "As in DM since 2.0, a run keeps the task's progress.",
-                    "To start afresh, run crossdock reset first.");
+                    "As in DM since 2.0, a run keeps the task's progress.", "To start afresh, reset the task first.");
         }
         remove.equivalent("A run goes on from the stored progress.");
         draft.computeConditionsIn(root.key("timezone").text().orElse("target"), root.key("timezone"));
