@@ -51,11 +51,13 @@
     <command id="org.crossdock.ui.importTask" name="Import Task" defaultHandler="org.crossdock.ui.Commands$ImportTask"/>
     <command id="org.crossdock.ui.export" name="Export for a Server" defaultHandler="org.crossdock.ui.tasks.ExportDialog$Command"/>
     <command id="org.crossdock.ui.run" name="Run or Resume" defaultHandler="org.crossdock.ui.runs.TaskCommand$Start"/>
+    <command id="org.crossdock.ui.catchUp" name="Run Until Caught Up" defaultHandler="org.crossdock.ui.runs.TaskCommand$CatchUp"/>
     <command id="org.crossdock.ui.runOnCluster" name="Run on Cluster" defaultHandler="org.crossdock.ui.runs.ClusterDialog$Command"/>
     <command id="org.crossdock.ui.pause" name="Pause" defaultHandler="org.crossdock.ui.runs.TaskCommand$Pause"/>
     <command id="org.crossdock.ui.stop" name="Stop" defaultHandler="org.crossdock.ui.runs.TaskCommand$Stop"/>
     <command id="org.crossdock.ui.monitor" name="Show Monitor" defaultHandler="org.crossdock.ui.runs.TaskCommand$Monitor"/>
     <command id="org.crossdock.ui.verify" name="Verify" defaultHandler="org.crossdock.ui.verify.VerifyEditor$Command"/>
+    <command id="org.crossdock.ui.report" name="Save Report" defaultHandler="org.crossdock.ui.runs.TaskCommand$Report"/>
     <command id="org.crossdock.ui.reset" name="Reset Task" defaultHandler="org.crossdock.ui.runs.TaskCommand$Reset"/>
     <command id="org.crossdock.ui.cutover" name="Cut Over" defaultHandler="org.crossdock.ui.runs.CutoverEditor$Command"/>
     <command id="org.crossdock.ui.welcome" name="Welcome" defaultHandler="org.crossdock.ui.Commands$ShowWelcome"/>
@@ -134,12 +136,14 @@
       </menu>
       <menu id="org.crossdock.ui.menu.task" label="Task" mnemonic="T">
         <command commandId="org.crossdock.ui.run" label="Run or Resume" mnemonic="R"/>
+        <command commandId="org.crossdock.ui.catchUp" label="Run Until Caught Up" mnemonic="U"/>
         <command commandId="org.crossdock.ui.runOnCluster" label="Run on Cluster…" mnemonic="l"/>
         <command commandId="org.crossdock.ui.pause" label="Pause" mnemonic="P"/>
         <command commandId="org.crossdock.ui.stop" label="Stop" mnemonic="S"/>
         <separator name="additions" visible="true"/>
         <command commandId="org.crossdock.ui.monitor" label="Show Monitor" mnemonic="M"/>
         <command commandId="org.crossdock.ui.verify" label="Verify" mnemonic="y"/>
+        <command commandId="org.crossdock.ui.report" label="Save Report…" mnemonic="a"/>
         <command commandId="org.crossdock.ui.export" label="Export for a Server…" mnemonic="E"/>
         <separator name="destructive" visible="true"/>
         <command commandId="org.crossdock.ui.cutover" label="Cut Over…" mnemonic="C"/>
@@ -211,12 +215,14 @@
       <command commandId="org.crossdock.ui.openSelected" label="Edit" mnemonic="i"/>
       <separator name="run" visible="true"/>
       <command commandId="org.crossdock.ui.run" label="Run or Resume" mnemonic="R"/>
+      <command commandId="org.crossdock.ui.catchUp" label="Run Until Caught Up" mnemonic="U"/>
       <command commandId="org.crossdock.ui.runOnCluster" label="Run on Cluster…" mnemonic="l"/>
       <command commandId="org.crossdock.ui.pause" label="Pause" mnemonic="P"/>
       <command commandId="org.crossdock.ui.stop" label="Stop" mnemonic="S"/>
       <separator name="additions" visible="true"/>
       <command commandId="org.crossdock.ui.monitor" label="Show Monitor" mnemonic="M"/>
       <command commandId="org.crossdock.ui.verify" label="Verify" mnemonic="y"/>
+      <command commandId="org.crossdock.ui.report" label="Save Report…" mnemonic="a"/>
       <command commandId="org.crossdock.ui.export" label="Export for a Server…" mnemonic="E"/>
       <separator name="destructive" visible="true"/>
       <command commandId="org.crossdock.ui.cutover" label="Cut Over…" mnemonic="C"/>

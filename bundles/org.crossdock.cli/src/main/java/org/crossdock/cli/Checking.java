@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code check}, and what it does with them. */
 final class Checking {
-    private static final int MOST_SECONDS = 3600;
 
     @Option(names = "--ddl", description = "Print the statements that make the target's tables and other objects.")
     private boolean ddl;
@@ -62,7 +61,7 @@ final class Checking {
         if (!rehearse) {
             throw Usage.refusal("--seconds", "It limits a rehearsal, and none was asked for.", "Add --rehearse.");
         }
-        Usage.requireBetween("--seconds", seconds, 1, MOST_SECONDS);
+        Usage.requireBetween("--seconds", seconds, 1, Rehearsal.MOST_SECONDS);
         return Duration.ofSeconds(seconds);
     }
 }

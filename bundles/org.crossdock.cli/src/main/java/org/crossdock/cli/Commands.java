@@ -12,7 +12,6 @@ import java.util.function.ToIntFunction;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.Order;
-import org.crossdock.spi.Browser;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
@@ -45,8 +44,6 @@ final class Commands {
     private static final String TASK =
             "The task file: Crossdock's, or one of DM, Gravity, ape-dts, Smart Bulk Copy or Circus Train.";
     private static final String TABLE = "A source table, such as shop.orders.";
-    private static final int MOST_SHOWN_ROWS = 10_000;
-    private static final long MOST_ROWS = 1_000_000_000_000L;
 
     @Mixin
     private final Output output;
@@ -282,24 +279,23 @@ final class Commands {
     void show(
             @Mixin ServerChoice server,
             @Parameters(index = "1", paramLabel = "TABLE", description = "Such as shop.orders.") String table,
-            @Option(
-                            names = "--rows",
-                            paramLabel = "N",
-                            defaultValue = "10",
-                            description = "How many rows; 10 by default.")
-                    int rows,
-            @Option(names = "--offset", paramLabel = "N", description = "How many rows to skip.") long offset,
-            @Option(names = "--order-by", paramLabel = "COLUMN", description = "Sort by this column.") @Nullable
-                    String column,
-            @Option(names = "--descending", description = "With --order-by: the greatest first.") boolean descending) {
-        Usage.requireBetween("--rows", rows, 0, MOST_SHOWN_ROWS);
-        Usage.requireBetween("--offset", offset, 0, MOST_ROWS);
-        if (descending && column == null) {
-            throw Usage.refusal("--descending", "No column was given.", "Add --order-by COLUMN.");
-        }
+            @Mixin Showing showing) {
+        showing.check();
         TableName name = Usage.table(table);
         try (Browsing browsing = browse(server)) {
-            browsing.show(name, Optional.ofNullable(column).map(by -> new Browser.Order(by, descending)), offset, rows);
+            browsing.show(name, showing);
+        }
+    }
+
+    @Command(
+            name = "propose-columns",
+            description = "Print column rules for the fields of a collection, from a sample of its documents.")
+    void proposeColumns(
+            @Mixin ServerChoice server,
+            @Parameters(index = "1", paramLabel = "TABLE", description = TABLE) String table) {
+        TableName name = Usage.table(table);
+        try (Browsing browsing = browse(server)) {
+            browsing.proposeColumns(name);
         }
     }
 

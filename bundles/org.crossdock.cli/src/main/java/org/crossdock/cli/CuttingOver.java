@@ -11,10 +11,12 @@ import java.util.stream.Stream;
 import org.crossdock.engine.Cutover;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.Action;
 import org.crossdock.engine.progress.CutoverProgress.Status;
 import org.crossdock.engine.progress.CutoverProgress.Step;
+import org.crossdock.engine.progress.Glances;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.Password;
@@ -50,7 +52,7 @@ final class CuttingOver {
         Cutover cutover = engine.cutover(task, Credentials.STANDARD, choice.options());
         int exit = Interruptible.run(
                 cutover::abort,
-                () -> report(Interruptible.watch(
+                () -> report(Glances.during(
                         choice.dryRun ? cutover::dryRun : choice.abort ? cutover::abortOther : cutover::execute,
                         GLANCE_MILLIS,
                         () -> show(cutover.progress()))));
@@ -98,7 +100,7 @@ final class CuttingOver {
                 .formatted(
                         mark,
                         step.action().title(),
-                        Text.duration(step.took()),
+                        Amounts.duration(step.took()),
                         step.detail().isEmpty() ? "" : ": " + step.detail());
     }
 
@@ -160,7 +162,7 @@ final class CuttingOver {
 
     private String summary(CutoverProgress progress) {
         String downtime = progress.downtime()
-                .map(time -> " Writes were stopped for " + Text.duration(time) + ".")
+                .map(time -> " Writes were stopped for " + Amounts.duration(time) + ".")
                 .orElse("");
         return switch (progress.state()) {
             case READY -> "Task " + task.name() + " can be cut over. Nothing was written.";

@@ -1,14 +1,9 @@
 package org.crossdock.cli;
 
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
 
-/** Long work that is watched, and that SIGTERM or Ctrl-C ends cleanly. */
+/** Long work that SIGTERM or Ctrl-C ends cleanly. */
 final class Interruptible {
     private Interruptible() {}
 
@@ -28,19 +23,5 @@ final class Interruptible {
             exit.complete(Exit.FAILED);
         }
         return exit.join();
-    }
-
-    /** Does the work on another thread, and glances at it every so often until it ends. */
-    static <T> T watch(Supplier<T> work, long millis, Runnable glance) {
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(work, job -> new Thread(job, "work").start());
-        while (true) {
-            try {
-                return result.get(millis, TimeUnit.MILLISECONDS);
-            } catch (TimeoutException stillRunning) {
-                glance.run();
-            } catch (InterruptedException | ExecutionException e) {
-                throw e.getCause() instanceof RuntimeException failure ? failure : new CompletionException(e);
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.crossdock.engine.Forecast;
 import org.crossdock.engine.PlannedReplica;
 import org.crossdock.engine.Preview;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Problems;
 
@@ -46,8 +47,7 @@ record PlanReport(Preview preview, Optional<Forecast> forecast, boolean whole) {
                         .toList())));
         lines.addAll(Text.section("Not carried over:", shortened(preview.omissions())));
         lines.addAll(Text.section("DESTRUCTIVE:", preview.destructiveSummary(mostNamed())));
-        forecast.ifPresent(found ->
-                lines.addAll(Text.section("Rehearsal:", shortened(found.sentences(Text::duration, Text::bytes)))));
+        forecast.ifPresent(found -> lines.addAll(Text.section("Rehearsal:", shortened(found.sentences()))));
         if (!warnings().isEmpty()) {
             lines.add("");
             lines.addAll(Text.warnings(warnings(), mostNamed()));
@@ -66,21 +66,21 @@ record PlanReport(Preview preview, Optional<Forecast> forecast, boolean whole) {
 
     private String verdict() {
         if (!preview.replicas().isEmpty()) {
-            return PlannedReplica.verdict(preview.replicas(), Text::bytes);
+            return PlannedReplica.verdict(preview.replicas());
         }
         if (!preview.problems().isEmpty()) {
-            return "A run would be refused: " + Text.count(preview.problems().size(), "problem") + ".";
+            return "A run would be refused: " + Amounts.count(preview.problems().size(), "problem") + ".";
         }
         long bytes = preview.tables().stream()
                 .mapToLong(table -> table.size().bytes())
                 .sum();
         int warnings = Problems.merged(warnings(), 0).size();
-        return "Ready to run: " + Text.count(preview.tables().size(), "table") + ", about " + Text.bytes(bytes)
+        return "Ready to run: " + Amounts.count(preview.tables().size(), "table") + ", about " + Amounts.bytes(bytes)
                 + (preview.workers() == 0
                         ? ""
-                        : " in " + Text.count(preview.chunks(), "chunk") + ", by "
-                                + Text.count(preview.workers(), "worker"))
-                + (warnings == 0 ? "." : "; " + Text.count(warnings, "warning") + ".");
+                        : " in " + Amounts.count(preview.chunks(), "chunk") + ", by "
+                                + Amounts.count(preview.workers(), "worker"))
+                + (warnings == 0 ? "." : "; " + Amounts.count(warnings, "warning") + ".");
     }
 
     void json(Json json) {
@@ -135,9 +135,9 @@ record PlanReport(Preview preview, Optional<Forecast> forecast, boolean whole) {
                     table.source().toString(),
                     table.target().toString(),
                     Text.word(table.action()),
-                    Text.count(table.partitions()),
-                    Text.count(table.files()),
-                    Text.bytes(table.bytes()));
+                    Amounts.exact(table.partitions()),
+                    Amounts.exact(table.files()),
+                    Amounts.bytes(table.bytes()));
             table.moves().stream()
                     .limit(whole ? Long.MAX_VALUE : MOST_PATHS)
                     .forEach(move -> paths.add(
@@ -165,9 +165,9 @@ record PlanReport(Preview preview, Optional<Forecast> forecast, boolean whole) {
                     table.sourceId(),
                     table.source().name().toString(),
                     table.target().name() + (table.statements().isEmpty() ? " (exists)" : ""),
-                    Text.count(table.size().rows()),
-                    Text.bytes(table.size().bytes()),
-                    Text.count(table.chunks()),
+                    Amounts.exact(table.size().rows()),
+                    Amounts.bytes(table.size().bytes()),
+                    Amounts.exact(table.chunks()),
                     key.isEmpty() ? "(none)" : String.join(", ", key));
         }
         return shortened(grid.lines());
@@ -178,7 +178,8 @@ record PlanReport(Preview preview, Optional<Forecast> forecast, boolean whole) {
                 ? lines
                 : Stream.concat(
                                 lines.stream().limit(MOST_LINES),
-                                Stream.of("and " + Text.count(lines.size() - MOST_LINES) + " more, which --all prints"))
+                                Stream.of("and " + Amounts.exact(lines.size() - MOST_LINES)
+                                        + " more, which --all prints"))
                         .toList();
     }
 }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Custody;
@@ -40,7 +41,7 @@ final class ProgressText {
                                 + progress.tables().stream()
                                         .filter(ProgressText::isReady)
                                         .count() + " of "
-                                + Text.count(progress.tables().size(), "table") + " ready";
+                                + Amounts.count(progress.tables().size(), "table") + " ready";
                     case STREAM -> streaming(progress);
                     case DONE -> "Done";
                     case CUT_OVER -> "Cut over";
@@ -58,19 +59,19 @@ final class ProgressText {
         for (TableProgress table : unfinished) {
             int filled = (int) (table.copiedFraction() * BAR_WIDTH);
             String bar = "[" + "#".repeat(filled) + ".".repeat(BAR_WIDTH - filled) + "]";
-            grid.add("  " + table.source(), bar, Text.count(table.rows()), Text.word(table.stage()));
+            grid.add("  " + table.source(), bar, Amounts.exact(table.rows()), Text.word(table.stage()));
         }
         return grid.lines().stream().skip(1).toList();
     }
 
     static String totals(Progress progress) {
-        String copied = Text.count(progress.rowsCopied(), progress.unit().noun()) + " copied in "
-                + Text.count(progress.tables().size(), "table");
+        String copied = Amounts.count(progress.rowsCopied(), progress.unit().noun()) + " copied in "
+                + Amounts.count(progress.tables().size(), "table");
         long ddl = progress.changes().ddl();
         return progress.streams().isEmpty()
                 ? copied
-                : copied + ", " + Text.count(progress.changes().total(), "change") + " applied"
-                        + (ddl == 0 ? "" : " (" + Text.count(ddl) + " of schema)");
+                : copied + ", " + Amounts.count(progress.changes().total(), "change") + " applied"
+                        + (ddl == 0 ? "" : " (" + Amounts.exact(ddl) + " of schema)");
     }
 
     static List<String> unfollowed(List<Problem> reasons) {
@@ -112,7 +113,7 @@ final class ProgressText {
                         Text.word(progress.phase()),
                         totals(progress)));
         if (custody.state() != Custody.State.ANSWERING || progress.running()) {
-            custody.sentences(Text::duration).forEach(sentence -> lines.add(Text.line(sentence)));
+            custody.sentences().forEach(sentence -> lines.add(Text.line(sentence)));
         } else {
             lines.add(Text.line(custody.runner().orElseThrow().withProcess()
                     + " has just let go of it: it is connecting again, or was killed."));
@@ -125,7 +126,7 @@ final class ProgressText {
         custody.throttle().stream()
                 .filter(rows -> rows > 0)
                 .forEach(rows -> lines.add(
-                        "Throttled to " + Text.count(rows, progress.unit().noun()) + " a second."));
+                        "Throttled to " + Amounts.count(rows, progress.unit().noun()) + " a second."));
         progress.openChanges()
                 .forEach(change -> lines.add(Text.line("Source " + change.sourceId()
                         + " is STOPPED at a change of schema, which schema-change shows: " + change.cause())));
@@ -159,9 +160,9 @@ final class ProgressText {
                     table.source().toString(),
                     table.target().toString(),
                     Text.word(table.stage()),
-                    percent(table.copiedFraction()),
-                    Text.count(table.rows()),
-                    Text.count(table.changes().total()));
+                    Amounts.percent(table.copiedFraction()),
+                    Amounts.exact(table.rows()),
+                    Amounts.exact(table.changes().total()));
         }
         lines.add("");
         lines.addAll(grid.lines());
@@ -170,14 +171,14 @@ final class ProgressText {
 
     private static String copying(Progress progress) {
         Rates rates = progress.rates();
-        String line = "Copying: " + percent(progress.copiedFraction()) + ", "
-                + Text.count(progress.rowsCopied(), progress.unit().noun());
+        String line = "Copying: " + Amounts.percent(progress.copiedFraction()) + ", "
+                + Amounts.count(progress.rowsCopied(), progress.unit().noun());
         if (rates.rowsPerSecond() > 0) {
-            line += ", " + Text.count(Math.round(rates.rowsPerSecond())) + "/s, " + Text.bytes(rates.bytesPerSecond())
-                    + "/s";
+            line += ", " + Amounts.exact(Math.round(rates.rowsPerSecond())) + "/s, "
+                    + Amounts.bytes(rates.bytesPerSecond()) + "/s";
         }
         line += rates.timeLeft()
-                .map(left -> ", " + Text.duration(left) + " left")
+                .map(left -> ", " + Amounts.duration(left) + " left")
                 .orElse("");
         return rates.bottleneck() == Rates.Bottleneck.NONE
                 ? line
@@ -189,45 +190,41 @@ final class ProgressText {
         return "Streaming" + (progress.unfollowed().isEmpty() ? "" : ", NOT ALL TABLES")
                 + (progress.mismatches().isEmpty() ? ": " : ", ROWS DIFFER: ")
                 + changes(progress.changes()) + ", "
-                + Text.count(Math.round(progress.rates().rowsPerSecond())) + "/s" + lag(progress.lag())
+                + Amounts.exact(Math.round(progress.rates().rowsPerSecond())) + "/s" + lag(progress.lag())
                 + late(progress.lateTables())
                 + progress.check().map(check -> checked(check.counts())).orElse("");
     }
 
     private static String checked(CheckProgress.Counts counts) {
-        return "; " + Text.count(counts.compared(), "row") + " checked"
-                + (counts.droppedRows() == 0 ? "" : ", " + Text.count(counts.droppedRows()) + " dropped");
+        return "; " + Amounts.count(counts.compared(), "row") + " checked"
+                + (counts.droppedRows() == 0 ? "" : ", " + Amounts.exact(counts.droppedRows()) + " dropped");
     }
 
     private static String late(List<TableProgress> tables) {
         return tables.isEmpty()
                 ? ""
-                : "; " + Text.count(tables.size(), "table") + " to copy, at "
-                        + Text.count(
+                : "; " + Amounts.count(tables.size(), "table") + " to copy, at "
+                        + Amounts.count(
                                 tables.stream().mapToLong(TableProgress::rows).sum(), "row");
     }
 
     private static String changes(ChangeCounts changes) {
-        return Text.count(changes.inserts(), "insert") + ", " + Text.count(changes.updates(), "update") + ", "
-                + Text.count(changes.deletes(), "delete")
-                + (changes.ddl() == 0 ? "" : ", " + Text.count(changes.ddl(), "schema change"));
+        return Amounts.count(changes.inserts(), "insert") + ", " + Amounts.count(changes.updates(), "update") + ", "
+                + Amounts.count(changes.deletes(), "delete")
+                + (changes.ddl() == 0 ? "" : ", " + Amounts.count(changes.ddl(), "schema change"));
     }
 
     private static String lag(Optional<Duration> lag) {
-        return lag.map(time -> ", lag " + Text.duration(time)).orElse("");
+        return lag.map(time -> ", lag " + Amounts.duration(time)).orElse("");
     }
 
     private static String retained(StreamProgress stream, boolean running) {
         return stream.retainedBytes().stream()
                 .mapToObj(bytes -> running
-                        ? ", and keeps " + Text.bytes(bytes) + " of log for the task"
-                        : ", and kept " + Text.bytes(bytes) + " of log for the task when it last ran")
+                        ? ", and keeps " + Amounts.bytes(bytes) + " of log for the task"
+                        : ", and kept " + Amounts.bytes(bytes) + " of log for the task when it last ran")
                 .findAny()
                 .orElse("");
-    }
-
-    private static String percent(double fraction) {
-        return (int) (fraction * 100) + " %";
     }
 
     private static boolean isReady(TableProgress table) {

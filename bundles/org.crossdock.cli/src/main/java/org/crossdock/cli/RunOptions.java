@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code run}, and the run that they make. */
 final class RunOptions {
-    private static final long MOST_ROWS = 1_000_000_000_000L;
 
     @Option(
             names = "--until-caught-up",
@@ -63,7 +62,7 @@ final class RunOptions {
                     });
         }
         if (throttle != null) {
-            Usage.requireBetween("--throttle", throttle, 0, MOST_ROWS);
+            Usage.requireBetween("--throttle", throttle, 0, Usage.MOST_ROWS);
         }
         cluster.check(standby);
     }

@@ -2,6 +2,7 @@ package org.crossdock.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
@@ -11,6 +12,8 @@ import org.crossdock.task.Task;
 
 /** Checks on arguments that the parser cannot make. */
 final class Usage {
+    static final long MOST_ROWS = 1_000_000_000_000L;
+
     private Usage() {}
 
     static CrossdockException refusal(String subject, String cause, String remedy) {
@@ -40,7 +43,7 @@ final class Usage {
             throw refusal(
                     option,
                     value + " is out of range.",
-                    "Give a number from " + Text.count(least) + " to " + Text.count(most) + ".");
+                    "Give a number from " + Amounts.exact(least) + " to " + Amounts.exact(most) + ".");
         }
     }
 }

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verifier;
+import org.crossdock.engine.progress.Glances;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Credentials;
@@ -83,7 +84,7 @@ record Verify(Engine engine, Task task, Output output) {
     }
 
     private Verification watch(Verifier verifier, @Nullable Path script) {
-        Verification result = Interruptible.watch(
+        Verification result = Glances.during(
                 verifier::execute, NEWS.toMillis(), () -> output.err().println(verifier.status()));
         if (script != null) {
             output.err()

@@ -9,6 +9,7 @@ import org.crossdock.engine.Verification.Counts;
 import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.Verification.TableResult;
 import org.crossdock.engine.Verification.Verdict;
+import org.crossdock.engine.progress.Amounts;
 
 /** A verification as text and as JSON. */
 final class VerifyReport {
@@ -24,11 +25,11 @@ final class VerifyReport {
             grid.add(
                     result.label(table),
                     table.verdict() == Verdict.UNCHECKED ? "could not check" : Text.word(table.verdict()),
-                    Text.count(counts.rows()),
-                    unlessZero(counts.missing()),
-                    unlessZero(counts.extra()),
-                    unlessZero(counts.different()),
-                    unlessZero(counts.repaired()));
+                    Amounts.exact(counts.rows()),
+                    Amounts.unlessZero(counts.missing()),
+                    Amounts.unlessZero(counts.extra()),
+                    Amounts.unlessZero(counts.different()),
+                    Amounts.unlessZero(counts.repaired()));
         }
         List<String> lines = new ArrayList<>(grid.lines());
         result.tables()
@@ -36,19 +37,16 @@ final class VerifyReport {
                         Text.line(result.label(table) + ", in the target " + table.target() + ":"), details(table))));
         lines.add("");
         lines.add(result.summary());
-        lines.add("Compared at " + result.at().truncatedTo(ChronoUnit.SECONDS) + " in " + Text.duration(result.took())
-                + result.recheckedAt()
-                        .map(again -> "; its differences again at " + again.truncatedTo(ChronoUnit.SECONDS))
-                        .orElse("")
-                + ".");
+        lines.add(
+                "Compared at " + result.at().truncatedTo(ChronoUnit.SECONDS) + " in " + Amounts.duration(result.took())
+                        + result.recheckedAt()
+                                .map(again -> "; its differences again at " + again.truncatedTo(ChronoUnit.SECONDS))
+                                .orElse("")
+                        + ".");
         new TreeMap<>(result.positions())
                 .forEach(
                         (source, position) -> lines.add(Text.line("Source " + source + " stood at " + position + ".")));
         return lines;
-    }
-
-    private static String unlessZero(long count) {
-        return count == 0 ? "" : Text.count(count);
     }
 
     private static List<String> details(TableResult table) {
@@ -56,7 +54,7 @@ final class VerifyReport {
         long unshown = table.counts().differences();
         for (RowDifference row : table.samples().stream().limit(SHOWN_ROWS).toList()) {
             lines.add(Text.word(row.kind()) + " " + row.key()
-                    + (row.copies() > 1 ? ", " + Text.count(row.copies()) + " times" : ""));
+                    + (row.copies() > 1 ? ", " + Amounts.exact(row.copies()) + " times" : ""));
             row.values().stream()
                     .filter(Verification.Value::differs)
                     .forEach(value -> lines.add(
@@ -64,11 +62,11 @@ final class VerifyReport {
             unshown -= row.copies();
         }
         if (unshown > 0) {
-            lines.add("and " + Text.count(unshown) + " more");
+            lines.add("and " + Amounts.exact(unshown) + " more");
         }
         if (table.counts().others() > 0) {
             lines.add("No difference, as the task's rules may have left them so: "
-                    + Text.count(table.counts().others(), "row") + ".");
+                    + Amounts.count(table.counts().others(), "row") + ".");
         }
         return lines;
     }

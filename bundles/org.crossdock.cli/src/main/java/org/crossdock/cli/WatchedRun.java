@@ -4,6 +4,8 @@ import java.util.List;
 import org.crossdock.engine.ClusterRun;
 import org.crossdock.engine.Outcome;
 import org.crossdock.engine.Run;
+import org.crossdock.engine.progress.Amounts;
+import org.crossdock.engine.progress.Glances;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.spi.Problem;
@@ -30,7 +32,7 @@ final class WatchedRun {
 
     private Outcome watch() {
         var display = new ProgressDisplay(output.log(), Integer.getInteger("crossdock.columns", 0));
-        Outcome outcome = Interruptible.watch(run::execute, REDRAW_MILLIS, () -> {
+        Outcome outcome = Glances.during(run::execute, REDRAW_MILLIS, () -> {
             Progress progress = run.progress();
             warnOnce(display);
             if (run.standsBy()) {
@@ -57,7 +59,7 @@ final class WatchedRun {
             return Exit.REFUSED;
         }
         Progress progress = run.progress();
-        String summary = " after " + Text.duration(progress.elapsed())
+        String summary = " after " + Amounts.duration(progress.elapsed())
                 + (progress.tables().isEmpty() ? "" : ": " + ProgressText.totals(progress)) + ".";
         if (outcome instanceof Outcome.Failed failed) {
             print("failed", failure(failed.problems().get(0).code(), summary), failed.problems());

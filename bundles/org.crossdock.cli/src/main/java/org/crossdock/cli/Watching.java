@@ -8,6 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.crossdock.engine.Order;
 import org.crossdock.engine.Watcher;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Custody;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
@@ -96,7 +97,8 @@ record Watching(Watcher watcher, Output output) implements AutoCloseable {
                         "Give one such as 5000 or 20k, or none, or default."));
         long limit = order.rowsPerSecond().orElseThrow();
         return order(
-                order, limit == 0 ? "free of any limit on rows" : "held to " + Text.count(limit, "row") + " a second");
+                order,
+                limit == 0 ? "free of any limit on rows" : "held to " + Amounts.count(limit, "row") + " a second");
     }
 
     @Override

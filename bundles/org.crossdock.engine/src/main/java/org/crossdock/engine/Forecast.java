@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Function;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.assess.LogGauge;
 
@@ -60,13 +60,13 @@ public record Forecast(
     }
 
     /** For a person, in the units of the caller's screen. */
-    public List<String> sentences(Function<Duration, String> time, Function<Double, String> bytes) {
+    public List<String> sentences() {
         List<String> sentences = new ArrayList<>();
         sentences.add(String.format(
                 Locale.ROOT,
                 "The copy takes about %s, of which %s for indexes. The sample was %,d rows, %.1f %% of the work.",
-                time.apply(copyTime),
-                time.apply(indexTime),
+                Amounts.duration(copyTime),
+                Amounts.duration(indexTime),
                 sampledRows,
                 100 * sampledShare));
         for (Stream stream : streams) {
@@ -75,19 +75,19 @@ public record Forecast(
                     "Source %s changes %,.0f rows and logs %s a second. The target applies %,.0f changes a second.",
                     stream.sourceId(),
                     stream.writeRate(),
-                    bytes.apply(stream.logRate()),
+                    Amounts.bytes(stream.logRate()),
                     stream.applyRate()));
             sentences.add(stream.catchUpAfter(copyTime)
                     .map(span -> span.isZero()
                             ? "There is nothing to catch up on."
-                            : "The stream catches up about " + time.apply(span) + " after the copy.")
+                            : "The stream catches up about " + Amounts.duration(span) + " after the copy.")
                     .orElse("The stream may never catch up."));
             sentences.add(
                     (stream.logOutlasts(copyTime) ? "The log outlasts the copy" : "The log does NOT outlast the copy")
                             + stream.logLasts()
-                                    .map(span -> ": it is kept for " + time.apply(span) + ".")
+                                    .map(span -> ": it is kept for " + Amounts.duration(span) + ".")
                                     .orElse(", while the source's disk holds another "
-                                            + bytes.apply(stream.logRate() * copyTime.toMillis() / 1000) + "."));
+                                            + Amounts.bytes(stream.logRate() * copyTime.toMillis() / 1000) + "."));
         }
         sentences.addAll(caveats);
         return sentences;

@@ -2,7 +2,7 @@ package org.crossdock.engine;
 
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.files.Location;
 import org.crossdock.spi.schema.TableName;
@@ -44,23 +44,18 @@ public record PlannedReplica(
     }
 
     /** What a check comes to, in a sentence. */
-    public static String verdict(List<PlannedReplica> all, Function<Double, String> size) {
+    public static String verdict(List<PlannedReplica> all) {
         long failing = all.stream().filter(table -> table.action == Action.FAIL).count();
         String work = String.format(
                 Locale.ROOT,
                 "%s, with %s of %s to copy.",
-                counted(all.size() - failing, "table"),
-                counted(all.stream().mapToLong(PlannedReplica::files).sum(), "file"),
-                size.apply(
-                        (double) all.stream().mapToLong(PlannedReplica::bytes).sum()));
+                Amounts.count(all.size() - failing, "table"),
+                Amounts.count(all.stream().mapToLong(PlannedReplica::files).sum(), "file"),
+                Amounts.bytes(all.stream().mapToLong(PlannedReplica::bytes).sum()));
         return failing == 0
                 ? "Ready to run: " + work
                 : failing == all.size()
                         ? "A run would be refused."
-                        : counted(failing, "table") + " would fail. A run would still take " + work;
-    }
-
-    private static String counted(long count, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+                        : Amounts.count(failing, "table") + " would fail. A run would still take " + work;
     }
 }

@@ -32,6 +32,18 @@ public record ColumnRule(
         this(table, column, drop, rename, type, Optional.empty());
     }
 
+    /** Reads a field of the table's documents as a column. */
+    public static ColumnRule of(TableName table, Field field) {
+        return new ColumnRule(
+                TablePattern.of(table),
+                field.column(),
+                false,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of(field));
+    }
+
     public ColumnRule on(TablePattern tables) {
         return new ColumnRule(tables, column, drop, rename, type, value, field);
     }

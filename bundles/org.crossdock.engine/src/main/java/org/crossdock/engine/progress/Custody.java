@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.crossdock.spi.Problem;
 
 /**
@@ -52,15 +51,15 @@ public record Custody(
     }
 
     /** Who holds the task and what is asked of it, for a person. */
-    public List<String> sentences(Function<Duration, String> time) {
+    public List<String> sentences() {
         String who = runner.map(Who::withProcess).orElse("this process");
         List<String> sentences = new ArrayList<>(
                 switch (state) {
                     case FREE ->
-                        ending.map(last -> last.sentence("The last run", time)).stream()
+                        ending.map(last -> last.sentence("The last run")).stream()
                                 .toList();
                     case ANSWERING -> List.of("Run by " + who + ".");
-                    case SILENT -> List.of("Run by " + who + ", last heard " + time.apply(silence) + " ago.");
+                    case SILENT -> List.of("Run by " + who + ", last heard " + Amounts.duration(silence) + " ago.");
                     case CUTOVER -> List.of("A cutover holds the task.");
                     case OTHER -> List.of("A run that is still checking, a verification or a reset holds the task.");
                 });
@@ -69,7 +68,7 @@ public record Custody(
         if (orderWaits) {
             sentences.add("The runner has yet to take the last request.");
         }
-        trouble().ifPresent(last -> sentences.add(last.sentence("The run before", time)));
+        trouble().ifPresent(last -> sentences.add(last.sentence("The run before")));
         return sentences;
     }
 

@@ -2,7 +2,6 @@ package org.crossdock.engine.progress;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.crossdock.spi.Problem;
 
 /**
@@ -20,13 +19,13 @@ public record Ending(String run, Who runner, Kind kind, Duration ago, List<Probl
         VANISHED
     }
 
-    String sentence(String subject, Function<Duration, String> time) {
+    String sentence(String subject) {
         String verb = switch (kind) {
             case FINISHED -> "finished";
             case STOPPED -> "was stopped";
             case FAILED -> "failed";
             case VANISHED -> "was last heard";
         };
-        return subject + ", by " + runner.withProcess() + ", " + verb + " " + time.apply(ago) + " ago.";
+        return subject + ", by " + runner.withProcess() + ", " + verb + " " + Amounts.duration(ago) + " ago.";
     }
 }

@@ -1,8 +1,8 @@
 package org.crossdock.ui.browser;
 
 import java.util.Optional;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Browser;
-import org.crossdock.ui.kit.Units;
 
 /** Which rows of a table the data grid shows. */
 record PageRequest(Optional<Browser.Order> order, long offset) {
@@ -26,6 +26,6 @@ record PageRequest(Optional<Browser.Order> order, long offset) {
     }
 
     String describe(int rows) {
-        return rows == 0 ? "No rows" : "Rows " + Units.exact(offset + 1) + " to " + Units.exact(offset + rows);
+        return rows == 0 ? "No rows" : "Rows " + Amounts.exact(offset + 1) + " to " + Amounts.exact(offset + rows);
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Browser;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
@@ -72,7 +73,7 @@ public final class TableEditor extends Screen {
                                                 name.toString(),
                                                 "On " + connection.name()
                                                         + (connection.production() ? " (production)" : "") + " · "
-                                                        + Units.count(
+                                                        + Amounts.count(
                                                                 shape.table()
                                                                         .columns()
                                                                         .size(),

@@ -6,12 +6,12 @@ import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.task.Replicas;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.ui.connections.Connection;
 import org.crossdock.ui.kit.Icon;
-import org.crossdock.ui.kit.Units;
 
 /** What the table tree shows: lazy, filtered, and with long lists folded into ranges. */
 public final class TreeModel {
@@ -77,11 +77,11 @@ public final class TreeModel {
     }
 
     String rows(Node node) {
-        return total(node, TableSummary::rows, Units::rough);
+        return total(node, TableSummary::rows, Amounts::rough);
     }
 
     String size(Node node) {
-        return total(node, TableSummary::bytes, Units::bytes);
+        return total(node, TableSummary::bytes, Amounts::bytes);
     }
 
     private String total(Node node, ToLongFunction<TableSummary> amount, Function<Double, String> unit) {

@@ -17,11 +17,11 @@ import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Fonts;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.LargeDialog;
 import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.kit.Widgets;
 import org.eclipse.jface.dialogs.IDialogConstants;
 import org.eclipse.jface.dialogs.IMessageProvider;
-import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Button;
@@ -30,12 +30,12 @@ import org.eclipse.swt.widgets.Control;
 import org.jspecify.annotations.Nullable;
 
 /** Creates or edits a connection, and tests it. */
-public final class ConnectionDialog extends TitleAreaDialog {
+public final class ConnectionDialog extends LargeDialog {
     private static final int TEST = IDialogConstants.CLIENT_ID;
 
     private final Connections connections = Services.get(Connections.class);
     private final Passwords passwords = Services.get(Passwords.class);
-    private final String title;
+
     private final ConnectionDraft draft;
     private final Optional<ServerSpec> before;
     private @Nullable ConnectionForm form;
@@ -43,11 +43,10 @@ public final class ConnectionDialog extends TitleAreaDialog {
     private @Nullable Background tester;
 
     private ConnectionDialog(String title, ConnectionDraft draft, Optional<ServerSpec> before) {
-        super(Dialogs.parent());
-        this.title = title;
+        super(title, Icon.SERVER);
+
         this.draft = draft;
         this.before = before;
-        setHelpAvailable(false);
     }
 
     /** Empty where the user cancels. */
@@ -81,19 +80,11 @@ public final class ConnectionDialog extends TitleAreaDialog {
     }
 
     @Override
-    protected boolean isResizable() {
-        return true;
-    }
-
-    @Override
-    protected Control createDialogArea(Composite parent) {
-        Composite area = (Composite) super.createDialogArea(parent);
-        Composite body = Dialogs.body(this, area, title, Icon.SERVER);
+    protected void fill(Composite body) {
         form = new ConnectionForm(body, draft, before, this::validate);
         findings = Widgets.styled(Widgets.grid(Widgets.scrolling(body), 3, 10), "card");
         ((GridData) findings.getParent().getLayoutData()).heightHint = convertHeightInCharsToPixels(11);
         tester = new Background(body);
-        return area;
     }
 
     @Override

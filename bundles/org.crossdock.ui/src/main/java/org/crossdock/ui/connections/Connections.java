@@ -1,5 +1,6 @@
 package org.crossdock.ui.connections;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -7,8 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.crossdock.spi.Tls;
 import org.crossdock.task.ServerSpec;
+import org.crossdock.task.SshSpec;
 import org.crossdock.task.file.TaskKeys;
 import org.crossdock.ui.kit.Listeners;
 import org.crossdock.ui.kit.Services;
@@ -49,6 +54,49 @@ public final class Connections {
         return all().stream()
                 .filter(connection -> connection.reaches(server))
                 .max(Comparator.comparing(Connection::production));
+    }
+
+    /** A task's server, with the files of its connection for any CA, SSH key or known hosts that this machine lacks. */
+    ServerSpec fromHere(ServerSpec server) {
+        List<ServerSpec> known = all().stream()
+                .filter(connection -> connection.reaches(server))
+                .map(Connection::server)
+                .toList();
+        return new ServerSpec(
+                server.address(),
+                server.password(),
+                new Tls(
+                        server.tls().mode(),
+                        fileHere(
+                                server.tls().authority(),
+                                known,
+                                other -> other.tls().authority())),
+                server.ssh().map(ssh -> sshFromHere(ssh, known)));
+    }
+
+    /** The user and the passphrase go with the key. */
+    private static SshSpec sshFromHere(SshSpec ssh, List<ServerSpec> known) {
+        SshSpec login = Stream.concat(Stream.of(ssh), known.stream().flatMap(other -> other.ssh().stream()))
+                .filter(other -> other.key().stream().allMatch(Files::isReadable))
+                .findFirst()
+                .orElse(ssh);
+        return new SshSpec(
+                ssh.host(),
+                ssh.port(),
+                login.user(),
+                login.key(),
+                login.password(),
+                fileHere(ssh.knownHosts(), known, other -> other.ssh().flatMap(SshSpec::knownHosts)));
+    }
+
+    /** Without another file the missing one stays, so that its check fails and is never dropped. */
+    private static Optional<Path> fileHere(
+            Optional<Path> named, List<ServerSpec> known, Function<ServerSpec, Optional<Path>> file) {
+        return named.map(
+                own -> Stream.concat(Stream.of(own), known.stream().map(file).flatMap(Optional::stream))
+                        .filter(Files::isReadable)
+                        .findFirst()
+                        .orElse(own));
     }
 
     /** A task's server, with the name and the mark of its connection where it has one. */

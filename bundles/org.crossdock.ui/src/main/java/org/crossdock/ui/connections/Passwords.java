@@ -7,24 +7,36 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.crossdock.spi.CrossdockException;
+import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Secret;
 import org.crossdock.task.Credentials;
 import org.crossdock.task.Password;
 import org.crossdock.task.ServerSpec;
-import org.crossdock.task.SourceSpec;
 import org.crossdock.task.SshSpec;
 import org.crossdock.task.Task;
 import org.crossdock.ui.kit.Services;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** Finds a password: where the task says if this machine has that, else in secure storage, else by asking. Only off the UI thread. */
 @Component(service = Passwords.class)
 public final class Passwords implements Credentials {
     private final Map<String, Secret> inMemory = new ConcurrentHashMap<>();
     private final Set<String> doubted = ConcurrentHashMap.newKeySet();
+    private final Connections connections;
+
+    @Activate
+    public Passwords(@Reference Connections connections) {
+        this.connections = connections;
+    }
+
+    @Override
+    public Endpoint endpoint(ServerSpec server) {
+        return Credentials.super.endpoint(connections.fromHere(server));
+    }
 
     @Override
     public Secret passwordOf(ServerSpec server) {
@@ -38,7 +50,7 @@ public final class Passwords implements Credentials {
 
     /** Whether the server can be reached with no question to the user. Any thread may ask. */
     public boolean atHand(ServerSpec server) {
-        return Account.allOf(server).stream()
+        return Account.allOf(connections.fromHere(server)).stream()
                 .allMatch(account -> isStated(account) || inMemory.containsKey(account.name()));
     }
 
@@ -48,10 +60,9 @@ public final class Passwords implements Credentials {
                 .anyMatch(account -> account.lacking().isPresent());
     }
 
-    /** The sources and the target. */
-    public static List<ServerSpec> serversOf(Task task) {
-        return Stream.concat(task.sources().stream().map(SourceSpec::server), Stream.of(task.target()))
-                .toList();
+    /** Does work on the task's servers. */
+    public <T> T using(Task task, Function<Credentials, T> work) {
+        return using(task.servers().toList(), work);
     }
 
     /** Does work on the servers. After a refused login, their passwords are asked for again. */
@@ -77,7 +88,7 @@ public final class Passwords implements Credentials {
         if (!refused.isEmpty()) {
             (named.isEmpty() ? servers : named)
                     .stream()
-                            .flatMap(server -> Account.allOf(server).stream())
+                            .flatMap(server -> Account.allOf(connections.fromHere(server)).stream())
                             .filter(account -> inMemory.remove(account.name()) != null)
                             .forEach(account -> doubted.add(account.name()));
         }

@@ -5,18 +5,28 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.crossdock.spi.Problem;
+import org.eclipse.core.runtime.jobs.ISchedulingRule;
 import org.eclipse.core.runtime.jobs.Job;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.swt.widgets.Widget;
 import org.eclipse.ui.PlatformUI;
+import org.jspecify.annotations.Nullable;
 
 /** Does a widget's slow work in Eclipse jobs. Of several requests, only the last one is answered. */
 public final class Background {
     private final Widget owner;
     private final AtomicInteger latest = new AtomicInteger();
+    private @Nullable ISchedulingRule turn;
 
     public Background(Widget owner) {
         this.owner = owner;
+    }
+
+    /** For work that loads a server and is asked for at each edit: a request waits for the one before it to end. */
+    public static Background oneAtATime(Widget owner) {
+        Background background = new Background(owner);
+        background.turn = new Turn();
+        return background;
     }
 
     /**
@@ -37,6 +47,7 @@ public final class Background {
             }
         });
         job.setSystem(name.isEmpty());
+        job.setRule(turn);
         job.setPriority(Job.INTERACTIVE);
         job.schedule();
     }
@@ -69,6 +80,18 @@ public final class Background {
         } catch (Exception failure) {
             List<Problem> problems = Failures.problems(failure);
             return () -> failed.accept(problems);
+        }
+    }
+
+    private static final class Turn implements ISchedulingRule {
+        @Override
+        public boolean contains(ISchedulingRule other) {
+            return other == this;
+        }
+
+        @Override
+        public boolean isConflicting(ISchedulingRule other) {
+            return other == this;
         }
     }
 }

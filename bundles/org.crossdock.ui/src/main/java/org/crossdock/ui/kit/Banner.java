@@ -18,7 +18,7 @@ public final class Banner {
     private final Composite box;
     private final StyledText text;
     private final String heading;
-    private String shown = "";
+    private List<Problem> shown = List.of();
     private int reserved;
 
     public Banner(Composite parent) {
@@ -38,9 +38,9 @@ public final class Banner {
     }
 
     public void show(List<Problem> problems) {
-        String message = Failures.text(problems.stream().limit(100).toList());
-        if (!message.equals(shown)) {
-            shown = message;
+        if (!problems.equals(shown)) {
+            shown = problems;
+            String message = Failures.text(problems);
             text.setText(heading.isEmpty() ? message : heading + "\n" + message);
             text.setStyleRange(new StyleRange(0, heading.length(), null, null, SWT.BOLD));
             Widgets.show(box, !problems.isEmpty());

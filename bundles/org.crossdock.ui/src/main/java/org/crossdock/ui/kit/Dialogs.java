@@ -5,15 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.eclipse.jface.dialogs.MessageDialog;
-import org.eclipse.jface.dialogs.TitleAreaDialog;
-import org.eclipse.jface.layout.GridDataFactory;
-import org.eclipse.jface.layout.PixelConverter;
-import org.eclipse.jface.resource.JFaceResources;
-import org.eclipse.swt.SWT;
-import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.FileDialog;
 import org.eclipse.swt.widgets.Shell;
 import org.eclipse.ui.PlatformUI;
@@ -21,6 +16,7 @@ import org.eclipse.ui.PlatformUI;
 /** The questions and reports that need an answer. */
 public final class Dialogs {
     private static final int MOST_NAMES = 15;
+    private static final int MOST_PROBLEMS = 5;
 
     private Dialogs() {}
 
@@ -50,30 +46,14 @@ public final class Dialogs {
                 == 1;
     }
 
-    /** Heads a large dialog, and returns the one column in its area that takes the content. */
-    public static Composite body(TitleAreaDialog dialog, Composite area, String title, Icon icon) {
-        area.getShell().setText(title);
-        dialog.setTitle(title);
-        dialog.setTitleImage(JFaceResources.managerFor(area).create(icon.banner()));
-        Composite body = Widgets.grid(new Composite(area, SWT.NONE), 1, Widgets.MARGIN);
-        GridDataFactory.fillDefaults()
-                .grab(true, true)
-                .hint(new PixelConverter(area).convertWidthInCharsToPixels(100), SWT.DEFAULT)
-                .applyTo(body);
-        return body;
-    }
-
     /** Names for a question, one a line. */
     public static String listed(List<?> names) {
         return names.stream().limit(MOST_NAMES).map(name -> "\n    " + name).collect(joining("", "\n", ""))
-                + (names.size() > MOST_NAMES ? "\n    and " + Units.exact(names.size() - MOST_NAMES) + " more" : "");
+                + (names.size() > MOST_NAMES ? "\n    and " + Amounts.exact(names.size() - MOST_NAMES) + " more" : "");
     }
 
     public static void report(String title, List<Problem> problems) {
-        MessageDialog.openError(
-                parent(),
-                title,
-                Widgets.literal(Failures.text(problems.stream().limit(5).toList())));
+        MessageDialog.openError(parent(), title, Widgets.literal(Failures.text(problems, MOST_PROBLEMS)));
     }
 
     /** Runs the action, and tells whether it succeeded. A problem is shown in a dialog. */

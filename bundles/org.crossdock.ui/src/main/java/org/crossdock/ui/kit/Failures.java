@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Problems;
@@ -14,6 +15,7 @@ import org.eclipse.core.runtime.Platform;
 /** Tells failures as problems with a remedy. */
 public final class Failures {
     public static final int MOST_SUBJECTS = 10;
+    private static final int MOST_PROBLEMS = 100;
 
     private Failures() {}
 
@@ -38,17 +40,31 @@ public final class Failures {
                 .exception(failure);
     }
 
-    /** Problems that differ only in their subject are told once. */
     public static String text(List<Problem> problems) {
-        return Problems.merged(problems, MOST_SUBJECTS).stream()
+        return text(problems, MOST_PROBLEMS);
+    }
+
+    /** Problems that differ only in their subject are told once. Past the most problems, and as many fixes of one, the rest are counted. */
+    static String text(List<Problem> problems, int most) {
+        List<String> texts = Problems.merged(problems, MOST_SUBJECTS).stream()
                 .map(problem -> (problem.subject() + ": " + problem.cause() + "\n" + problem.remedy() + "\n"
-                                + script(problem))
+                                + cut(statements(problem), most, "\n", "-- and %s more, which Check lists"))
                         .strip())
-                .collect(joining("\n\n"));
+                .toList();
+        return cut(texts, most, "\n\n", "And %s more.");
+    }
+
+    private static String cut(List<String> parts, int most, String gap, String rest) {
+        return parts.stream().limit(most).collect(joining(gap))
+                + (parts.size() > most ? gap + rest.formatted(Amounts.exact(parts.size() - most)) : "");
     }
 
     /** The statements that fix a problem, ready to be pasted. */
     public static String script(Problem problem) {
-        return problem.fix().stream().map(statement -> statement + ";").collect(joining("\n"));
+        return String.join("\n", statements(problem));
+    }
+
+    private static List<String> statements(Problem problem) {
+        return problem.fix().stream().map(statement -> statement + ";").toList();
     }
 }

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.eclipse.jface.layout.PixelConverter;
 import org.eclipse.jface.viewers.ISelection;
@@ -45,6 +47,7 @@ public final class Grid<T> {
     private final Consumer<String> placeholder;
     private final List<Field> fields = new ArrayList<>();
     private List<T> rows = List.of();
+    private @Nullable Function<T, ?> identity;
     private String emptyMessage = "";
 
     public Grid(Composite parent, String name, int style) {
@@ -76,6 +79,7 @@ public final class Grid<T> {
         private final Function<T, String> text;
         private final int width;
         private int share;
+        private boolean shown = true;
         private @Nullable Painter<T> painter;
 
         private Field(int width, Function<T, String> text) {
@@ -83,10 +87,20 @@ public final class Grid<T> {
             this.text = text;
         }
 
-        /** Gives the column so many shares of the spare width. */
+        /** Gives the column so many shares of the spare width. A text that is still too long ends in an ellipsis. */
         public Field grow(int shares) {
             share = shares;
-            return this;
+            return painter != null
+                    ? this
+                    : painted((gc, cell, row, selected) -> Drawing.text(gc, text.apply(row), cell));
+        }
+
+        public void show(boolean visible) {
+            if (visible != shown) {
+                shown = visible;
+                column.setWidth(visible ? width : 0);
+                fitColumns();
+            }
         }
 
         public Field right() {
@@ -148,10 +162,16 @@ public final class Grid<T> {
         return table;
     }
 
-    /** The selection stays at its place. */
+    /** Has the selection stay with its row as others come and go. A command must not pass to a row that the user did not choose. */
+    public void identifyBy(Function<T, ?> key) {
+        identity = key;
+    }
+
+    /** Unless rows are identified, the selection stays at its place. */
     public void setRows(List<T> replacements) {
         if (!rows.equals(replacements)) {
             List<T> before = rows;
+            List<T> chosen = selection();
             rows = replacements;
             if (rows.size() < before.size()) {
                 // All at once, as GTK asks for the data of rows that it removes one by one.
@@ -166,6 +186,26 @@ public final class Grid<T> {
                         .toArray());
             }
             whenEmpty(emptyMessage);
+            if (identity != null && !chosen.isEmpty()) {
+                reselect(chosen, identity);
+            }
+        }
+    }
+
+    private void reselect(List<T> chosen, Function<T, ?> key) {
+        Set<?> keys = chosen.stream().map(key).collect(Collectors.toSet());
+        int[] places = IntStream.range(0, rows.size())
+                .filter(index -> keys.contains(key.apply(rows.get(index))))
+                .toArray();
+        if (!Arrays.equals(places, table.getSelectionIndices())) {
+            table.deselectAll();
+            table.select(places);
+        }
+    }
+
+    public void selectFirstIfNone() {
+        if (selected().isEmpty()) {
+            table.select(0);
         }
     }
 
@@ -295,7 +335,9 @@ public final class Grid<T> {
         int shares = fields.stream().mapToInt(field -> field.share).sum();
         int spare = table.getClientArea().width
                 - 4
-                - fields.stream().mapToInt(field -> field.width).sum();
+                - fields.stream()
+                        .mapToInt(field -> field.shown ? field.width : 0)
+                        .sum();
         fields.stream()
                 .filter(field -> field.share > 0)
                 .forEach(field -> field.column.setWidth(field.width + Math.max(spare, 0) * field.share / shares));

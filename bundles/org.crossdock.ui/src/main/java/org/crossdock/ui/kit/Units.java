@@ -6,8 +6,9 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import org.crossdock.engine.progress.Amounts;
 
-/** Numbers, times and paths as the screens show them. */
+/** Times, paths and constants as the screens show them. */
 public final class Units {
     private static final DateTimeFormatter MOMENT =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
@@ -16,47 +17,15 @@ public final class Units {
 
     private Units() {}
 
-    public static String exact(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
-    }
-
-    /** Such as "1 table" or "1,200 tables". */
-    public static String count(long count, String noun) {
-        return exact(count) + " " + noun + (count == 1 ? "" : "s");
-    }
-
-    public static String rough(double count) {
-        return scaled(count, "", " k", " M", " G", " T");
-    }
-
-    public static String bytes(double bytes) {
-        return scaled(bytes, " B", " kB", " MB", " GB", " TB", " PB");
-    }
-
-    private static String scaled(double amount, String... units) {
-        double value = amount;
-        int unit = 0;
-        for (; value >= 999.5 && unit < units.length - 1; unit++) {
-            value /= 1000;
-        }
-        return String.format(Locale.ROOT, unit > 0 && value < 99.95 ? "%.1f" : "%.0f", value) + units[unit];
-    }
-
     public static String clock(Duration span) {
         return span.toHours() > 0
                 ? String.format(Locale.ROOT, "%d:%02d:%02d", span.toHours(), span.toMinutesPart(), span.toSecondsPart())
                 : String.format(Locale.ROOT, "%d:%02d", span.toMinutes(), span.toSecondsPart());
     }
 
+    /** Short enough for a cell or an axis. */
     public static String lag(Duration lag) {
-        if (lag.toSeconds() < 1) {
-            return lag.toMillis() + " ms";
-        }
-        return lag.toMinutes() < 1 ? String.format(Locale.ROOT, "%.1f s", lag.toMillis() / 1000.0) : clock(lag);
-    }
-
-    public static String percent(double fraction) {
-        return (int) (fraction * 100) + " %";
+        return lag.toMinutes() < 1 ? Amounts.duration(lag) : clock(lag);
     }
 
     public static String moment(Instant instant) {

@@ -23,6 +23,7 @@ import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.swt.widgets.Label;
+import org.eclipse.swt.widgets.Spinner;
 import org.eclipse.swt.widgets.Text;
 
 /** Makes the ordinary widgets, spaced and styled alike on every screen. Parents have a grid layout. */
@@ -178,6 +179,14 @@ public final class Widgets {
     public static Text field(Composite parent, String label, int style) {
         label(parent, label);
         return named(wide(new Text(parent, SWT.BORDER | style)), label.replace("&", ""));
+    }
+
+    /** A label and its whole number, in two columns. */
+    public static Spinner number(Composite parent, String label, int least, int most, long value) {
+        label(parent, label);
+        Spinner spinner = named(new Spinner(parent, SWT.BORDER), label.replace("&", ""));
+        spinner.setValues((int) value, least, most, 0, 1, 10);
+        return spinner;
     }
 
     /** The field that narrows the named list of tables. */

@@ -3,7 +3,7 @@ package org.crossdock.ui.runs;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.crossdock.spi.schema.TableName;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.task.Task;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
@@ -11,7 +11,6 @@ import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Tone;
-import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.runs.Steering.Candidate;
 import org.eclipse.swt.SWT;
@@ -24,7 +23,7 @@ final class AddTableDialog extends RequestDialog {
     private final Runner runner;
     private final Task task;
     private Optional<List<Candidate>> candidates = Optional.empty();
-    private List<TableName> picked = List.of();
+    private List<Candidate> picked = List.of();
 
     AddTableDialog(Runner runner, Task task) {
         super("Add Table", Icon.TABLE);
@@ -39,15 +38,15 @@ final class AddTableDialog extends RequestDialog {
         Grid<Candidate> grid = new Grid<>(body, "Other tables", SWT.BORDER | SWT.MULTI);
         ((GridData) grid.control().getLayoutData()).heightHint = convertHeightInCharsToPixels(16);
         grid.column("Table", 22, table -> table.name().toString()).grow(1);
-        grid.column("Rows", 8, table -> Units.rough((double) table.size().rows()))
+        grid.column("Rows", 8, table -> Amounts.rough((double) table.size().rows()))
                 .right();
-        grid.column("Size", 9, table -> Units.bytes((double) table.size().bytes()))
+        grid.column("Size", 9, table -> Amounts.bytes((double) table.size().bytes()))
                 .right();
         grid.column("Goes to", 20, table -> table.target().toString()).grow(1);
         grid.column("Remark", 28, Candidate::remark).tinted(table -> Tone.WARNING);
         grid.whenEmpty("Reading…");
         Runnable pick = () -> {
-            picked = grid.selection().stream().map(Candidate::name).toList();
+            picked = grid.selection();
             getButton(OK).setEnabled(!picked.isEmpty());
         };
         Runnable refresh = () -> candidates.ifPresent(all -> {
@@ -81,7 +80,7 @@ final class AddTableDialog extends RequestDialog {
 
     @Override
     protected void okPressed() {
-        List<TableName> tables = picked;
+        List<Candidate> tables = picked;
         send(() -> runner.steering().add(tables), this::added);
     }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.crossdock.engine.Cutover;
+import org.crossdock.engine.Run;
 import org.crossdock.engine.progress.CutoverProgress.Gate;
 import org.crossdock.engine.progress.CutoverProgress.Step;
 import org.crossdock.ui.kit.Background;
@@ -29,7 +30,6 @@ import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.SashForm;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.layout.GridLayout;
-import org.eclipse.swt.program.Program;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
@@ -68,6 +68,7 @@ public final class CutoverEditor extends Screen implements TaskHolder {
     @Override
     protected void create(Composite parent) {
         Switching switching = Services.get(Runs.class).switching(taskFile());
+        options = switching.options();
         createHeader(parent, switching);
         createOptions(parent, switching);
         Banner errors = new Banner(parent);
@@ -95,11 +96,7 @@ public final class CutoverEditor extends Screen implements TaskHolder {
         header.action(
                 "Report…",
                 Icon.EXPORT,
-                () -> Dialogs.chooseFile("Save Report", SWT.SAVE, TaskHolder.nameOf(taskFile()) + "-report.html")
-                        .ifPresent(to -> Background.run(
-                                "Save Report",
-                                () -> switching.saveReport(to),
-                                saved -> Program.launch(saved.toString()))));
+                () -> RunActions.saveReport(Services.get(Runs.class).of(taskFile())));
         displays.add(view -> {
             header.show(TaskHolder.nameOf(taskFile()) + " · " + view.summary(), view.activity());
             dryRun.setEnabled(view.mayChoose());
@@ -112,9 +109,18 @@ public final class CutoverEditor extends Screen implements TaskHolder {
         Composite row = Widgets.row(parent, 8);
         Button fence = Widgets.button(row, "&Fence the source", SWT.CHECK, () -> {});
         Button reverse = Widgets.button(row, "Stream &back", SWT.CHECK, () -> {});
-        Spinner limit = number(row, "&Time limit, s", 1, options.timeLimit().toSeconds());
-        Spinner lag = number(row, "Most &lag, s", 1, options.maxLag().toSeconds());
-        Spinner verified = number(row, "&Verified within, min", 0, 0);
+        fence.setSelection(options.fence());
+        reverse.setSelection(options.reverse());
+        Spinner limit = Widgets.number(
+                row, "&Time limit, s", 1, DAY_SECONDS, options.timeLimit().toSeconds());
+        Spinner lag = Widgets.number(
+                row, "Most &lag, s", 1, DAY_SECONDS, options.maxLag().toSeconds());
+        Spinner verified = Widgets.number(
+                row,
+                "&Verified within, min",
+                0,
+                DAY_SECONDS,
+                options.verifiedWithin().map(Duration::toMinutes).orElse(0L));
         verified.setToolTipText(
                 "Relies on a stored verification up to this old. With 0, the cutover verifies for itself.");
         Delay again = new Delay(row, CHANGE_MILLIS, () -> tryChangedOptions(switching));
@@ -143,13 +149,6 @@ public final class CutoverEditor extends Screen implements TaskHolder {
             untried = false;
             switching.dryRun(options);
         }
-    }
-
-    private static Spinner number(Composite row, String label, int least, long value) {
-        Widgets.label(row, label);
-        Spinner spinner = Widgets.named(new Spinner(row, SWT.BORDER), label.replace("&", ""));
-        spinner.setValues((int) value, least, DAY_SECONDS, 0, 1, 10);
-        return spinner;
     }
 
     private void createGates(Composite side) {
@@ -201,6 +200,6 @@ public final class CutoverEditor extends Screen implements TaskHolder {
         return file -> Background.onUi(
                 window,
                 () -> TaskActions.enlist(
-                        file, listed -> Services.get(Runs.class).of(listed).start()));
+                        file, listed -> Services.get(Runs.class).of(listed).start(Run.Until.STOPPED)));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
 import java.util.function.Function;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.ChangeCounts;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
@@ -20,13 +21,13 @@ record Figure(String title, String value, String detail) {
         return of(
                 unit.title() + " copied",
                 state.progress().filter(progress -> !progress.tables().isEmpty()),
-                progress -> Units.exact(progress.rowsCopied()),
+                progress -> Amounts.exact(progress.rowsCopied()),
                 progress -> {
                     long done = progress.tables().stream()
                             .filter(table -> table.copiedFraction() == 1)
                             .count();
-                    return Units.exact(done) + " of "
-                            + Units.count(progress.tables().size(), "table");
+                    return Amounts.exact(done) + " of "
+                            + Amounts.count(progress.tables().size(), "table");
                 });
     }
 
@@ -46,29 +47,32 @@ record Figure(String title, String value, String detail) {
                 progress -> "in this run");
     }
 
-    /** In place of the changes, for a task of files. */
-    static Figure data(RunState state) {
+    /** In place of the changes, for a task that does not stream. The size of rows on disk says little of the bytes that they send. */
+    static Figure data(RunState state, Unit unit) {
         return of(
                 "Data copied",
                 state.progress().filter(progress -> !progress.tables().isEmpty()),
-                progress -> Units.bytes(progress.tables().stream()
+                progress -> Amounts.bytes(progress.tables().stream()
                         .mapToLong(TableProgress::bytes)
                         .sum()),
-                progress -> "of "
-                        + Units.bytes(progress.tables().stream()
-                                .mapToLong(TableProgress::estimatedBytes)
-                                .sum()));
+                progress -> unit == Unit.ROW
+                        ? ""
+                        : "of "
+                                + Amounts.bytes(progress.tables().stream()
+                                        .mapToLong(TableProgress::estimatedBytes)
+                                        .sum()));
     }
 
     static Figure changes(RunState state) {
         return of(
                 "Changes applied",
                 state.progress(),
-                progress -> Units.exact(progress.changes().total()),
+                progress -> Amounts.exact(progress.changes().total()),
                 progress -> {
                     ChangeCounts counts = progress.changes();
-                    return Units.rough(counts.inserts()) + " inserts · " + Units.rough(counts.updates()) + " updates · "
-                            + Units.rough(counts.deletes()) + " deletes · " + Units.rough(counts.ddl()) + " DDL";
+                    return Amounts.rough(counts.inserts()) + " inserts · " + Amounts.rough(counts.updates())
+                            + " updates · " + Amounts.rough(counts.deletes()) + " deletes · "
+                            + Amounts.rough(counts.ddl()) + " DDL";
                 });
     }
 
@@ -96,9 +100,9 @@ record Figure(String title, String value, String detail) {
         return of(
                 "Throughput",
                 measured(state),
-                progress -> Units.rough(progress.rates().rowsPerSecond()) + " "
+                progress -> Amounts.rough(progress.rates().rowsPerSecond()) + " "
                         + progress.unit().noun() + "s/s",
-                progress -> Units.bytes(progress.rates().bytesPerSecond()) + "/s");
+                progress -> Amounts.bytes(progress.rates().bytesPerSecond()) + "/s");
     }
 
     static Figure lag(RunState state) {
@@ -115,7 +119,7 @@ record Figure(String title, String value, String detail) {
 
     private static String retained(StreamProgress stream) {
         return stream.retainedBytes().stream()
-                .mapToObj(bytes -> Units.bytes(bytes) + " of log retained · ")
+                .mapToObj(bytes -> Amounts.bytes(bytes) + " of log retained · ")
                 .findAny()
                 .orElse("");
     }

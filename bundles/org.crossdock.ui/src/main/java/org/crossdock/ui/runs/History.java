@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.crossdock.engine.progress.Unit;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.ui.kit.Shelf;
@@ -77,6 +78,7 @@ final class History {
                 .with("took", run.took())
                 .with("status", run.status().name())
                 .with("rows", run.rows())
+                .with("unit", run.unit().name())
                 .with("changes", run.changes());
         for (int index = 0; index < Math.min(run.problems().size(), MOST_PROBLEMS); index++) {
             Problem problem = run.problems().get(index);
@@ -110,6 +112,7 @@ final class History {
                 Duration.parse(card.get("took")),
                 Status.valueOf(card.get("status")),
                 Long.parseLong(card.get("rows")),
+                Unit.valueOf(card.get("unit")),
                 Long.parseLong(card.get("changes")),
                 problems);
     }

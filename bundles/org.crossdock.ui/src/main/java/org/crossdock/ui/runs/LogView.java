@@ -25,6 +25,7 @@ public final class LogView extends Pane {
         grid.column("Message", 40, Journal.Entry::message)
                 .icon(entry -> Optional.of(entry.icon()))
                 .grow(1);
+        grid.identifyBy(entry -> entry);
         grid.whenEmpty("Runs tell here of their phases, of retries and of what they leave behind.");
         grid.onOpen(entry ->
                 MessageDialog.openInformation(Dialogs.parent(), entry.task(), Widgets.literal(entry.message())));

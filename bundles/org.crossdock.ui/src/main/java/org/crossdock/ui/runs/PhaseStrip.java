@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.Unit;
@@ -61,7 +62,7 @@ final class PhaseStrip {
                 : state.isLive() && state.status() != Status.PAUSED ? Tone.ACCENT : Tone.WARNING;
         double copied = state.progress().map(Progress::copiedFraction).orElse(0.0);
         return phase == Phase.COPY
-                ? new Step("Copy " + Units.percent(copied), tone, copied)
+                ? new Step("Copy " + Amounts.percent(copied), tone, copied)
                 : new Step(Units.word(phase), tone, 1);
     }
 

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.crossdock.engine.Order;
+import org.crossdock.engine.Run;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
@@ -17,6 +18,8 @@ import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Parts;
 import org.crossdock.ui.kit.Services;
+import org.eclipse.swt.SWT;
+import org.eclipse.swt.program.Program;
 import org.eclipse.swt.widgets.Shell;
 import org.eclipse.ui.PlatformUI;
 
@@ -28,6 +31,10 @@ public final class RunActions {
 
     /** Shows the task's monitor, and lifts its pause wherever it runs, or else starts it here. */
     public static void start(Path file) {
+        start(file, Run.Until.STOPPED);
+    }
+
+    static void start(Path file, Run.Until until) {
         Runner runner = Services.get(Runs.class).of(file);
         RunState state = runner.state();
         if (state.status().isActive()) {
@@ -41,17 +48,21 @@ public final class RunActions {
                         state.whereabouts()
                                 + "\n\nGo on in this workbench instead? The rows then pass through this machine, and the run stops when you quit.",
                         "Run Here")) {
-            startHere(file);
+            startHere(file, until);
         }
     }
 
     /** Saves the task, starts it and shows its monitor. */
     static void startHere(Path file) {
+        startHere(file, Run.Until.STOPPED);
+    }
+
+    private static void startHere(Path file, Run.Until until) {
         Runner runner = Services.get(Runs.class).of(file);
         if (TaskHolder.save(file)) {
             Background.run("Run " + TaskHolder.nameOf(file), () -> TaskFile.read(file), task -> {
                 if (runner.state().resumes() || mayWriteTo(task)) {
-                    runner.start();
+                    runner.start(until);
                     RunEditor.open(file);
                 }
             });
@@ -174,6 +185,15 @@ public final class RunActions {
                                 .flatMap(stored -> stored.openChanges().stream())
                                 .findFirst()
                                 .ifPresent(change -> new DecisionDialog(runner, task, change).open())));
+    }
+
+    static void saveReport(Runner runner) {
+        String title = "Save Report";
+        Dialogs.chooseFile(title, SWT.SAVE, TaskHolder.nameOf(runner.file()) + "-report.html")
+                .ifPresent(to -> Background.run(
+                        title,
+                        () -> runner.steering().saveReport(TaskFile.read(runner.file()), to),
+                        saved -> Program.launch(saved.toString())));
     }
 
     private static void withTask(Runner runner, String title, Consumer<Task> then) {

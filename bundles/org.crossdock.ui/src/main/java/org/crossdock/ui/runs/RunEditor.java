@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.Order;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.CheckProgress;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
@@ -72,12 +73,12 @@ public final class RunEditor extends Screen implements TaskHolder {
         createHeader(parent, runner);
         createWhereabouts(parent, runner);
         PhaseStrip phases = new PhaseStrip(parent);
-        displays.add(state -> phases.show(state, task.map(Task::mode).orElse(Mode.ALL), unit()));
+        displays.add(state -> phases.show(state, mode(), unit()));
         createBanners(parent, runner);
         createFigures(parent, runner.state());
         createCheck(parent);
         TableGrid tables = new TableGrid(parent);
-        displays.add(state -> tables.show(state, unit()));
+        displays.add(state -> tables.show(state, unit(), mode().streams()));
         createFooter(parent, runner, tables.grid());
 
         Background reading = new Background(parent);
@@ -199,12 +200,13 @@ public final class RunEditor extends Screen implements TaskHolder {
         ((GridLayout) tiles.getLayout()).makeColumnsEqualWidth = true;
         displays.add(new Tile<>(tiles, state -> Figure.copied(state, unit()), first)::show);
         displays.add(new Tile<>(tiles, Figure::time, first)::show);
-        displays.add(new Tile<>(tiles, state -> unit() == Unit.FILE ? Figure.data(state) : Figure.changes(state), first)
-                .spanning(2)::show);
+        displays.add(
+                new Tile<>(tiles, state -> mode().streams() ? Figure.changes(state) : Figure.data(state, unit()), first)
+                        .spanning(2)::show);
         displays.add(new Tile<>(tiles, Figure::bottleneck, first)::show);
         Composite charts = Widgets.row(parent, 2);
         displays.add(new Chart(
-                charts, Figure::throughput, RunState.Sample::rowsPerSecond, Units::rough, Tone.ACCENT, first)::show);
+                charts, Figure::throughput, RunState.Sample::rowsPerSecond, Amounts::rough, Tone.ACCENT, first)::show);
         Chart lag = new Chart(
                 charts,
                 Figure::lag,
@@ -213,7 +215,7 @@ public final class RunEditor extends Screen implements TaskHolder {
                 Tone.GOOD,
                 first);
         displays.add(state -> {
-            lag.setVisible(unit() == Unit.ROW);
+            lag.setVisible(mode().streams());
             lag.show(state);
         });
     }
@@ -239,12 +241,17 @@ public final class RunEditor extends Screen implements TaskHolder {
                     runner.throttle()
                             .orElse(task.map(read -> read.copy().limits().rows())
                                     .orElse(0L)),
+                    unit(),
                     !over);
             Widgets.show(add, takesTables && streams());
             Widgets.show(again, takesTables);
             add.setEnabled(state.phase().compareTo(Phase.SCHEMA) > 0 && !over);
             notes.show(state.lastNote());
         });
+    }
+
+    private Mode mode() {
+        return task.map(Task::mode).orElse(Mode.ALL);
     }
 
     private Unit unit() {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.UUID;
 import org.crossdock.engine.progress.Custody;
 import org.crossdock.engine.progress.Progress;
+import org.crossdock.engine.progress.Unit;
 import org.crossdock.spi.Problem;
 
 /**
@@ -26,12 +27,23 @@ record RunRecord(
         Duration took,
         Status status,
         long rows,
+        Unit unit,
         long changes,
         List<Problem> problems)
         implements TaskHolder {
     static RunRecord begin(Path file, Instant now) {
         return new RunRecord(
-                UUID.randomUUID().toString(), "", "", file, now, Duration.ZERO, Status.STARTING, 0, 0, List.of());
+                UUID.randomUUID().toString(),
+                "",
+                "",
+                file,
+                now,
+                Duration.ZERO,
+                Status.STARTING,
+                0,
+                Unit.ROW,
+                0,
+                List.of());
     }
 
     /** Its start is on this machine's clock. The id comes from the target and names a file, so it is not taken as it is. */
@@ -46,6 +58,7 @@ record RunRecord(
                 Duration.ZERO,
                 Status.RUNNING,
                 0,
+                Unit.ROW,
                 0,
                 List.of());
     }
@@ -55,7 +68,7 @@ record RunRecord(
     }
 
     RunRecord of(String next) {
-        return new RunRecord(id, next, runner, taskFile, started, took, status, rows, changes, problems);
+        return new RunRecord(id, next, runner, taskFile, started, took, status, rows, unit, changes, problems);
     }
 
     RunRecord at(RunState state, Instant now) {
@@ -68,11 +81,12 @@ record RunRecord(
                 Duration.between(started, now),
                 state.status(),
                 state.progress().map(Progress::rowsCopied).orElse(0L),
+                state.progress().map(Progress::unit).orElse(unit),
                 state.progress().map(progress -> progress.changes().total()).orElse(0L),
                 state.problems());
     }
 
     RunRecord with(Status next) {
-        return new RunRecord(id, run, runner, taskFile, started, took, next, rows, changes, problems);
+        return new RunRecord(id, run, runner, taskFile, started, took, next, rows, unit, changes, problems);
     }
 }

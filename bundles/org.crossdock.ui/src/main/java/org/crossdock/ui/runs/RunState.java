@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.crossdock.engine.OpenChange;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Custody;
 import org.crossdock.engine.progress.Ending;
 import org.crossdock.engine.progress.Phase;
@@ -168,7 +169,7 @@ public record RunState(
         } else if (needsLogin()) {
             return "With the target's password, the monitor shows the task's progress and any run of it elsewhere.";
         }
-        return ours ? "" : String.join(" ", custody().sentences(Units::clock));
+        return ours ? "" : String.join(" ", custody().sentences());
     }
 
     Phase phase() {
@@ -255,7 +256,7 @@ public record RunState(
         List<String> notes = progress.map(Progress::notes).orElse(List.of());
         return notes.isEmpty()
                 ? ""
-                : (notes.size() == 1 ? "" : Units.count(notes.size(), "note") + " in the Log. Last: ")
+                : (notes.size() == 1 ? "" : Amounts.count(notes.size(), "note") + " in the Log. Last: ")
                         + notes.get(notes.size() - 1).replaceAll("\\s+", " ");
     }
 
@@ -294,7 +295,7 @@ public record RunState(
         return switch (now.phase()) {
             case NEW, CHECK -> "Checking";
             case SCHEMA -> "Creating tables";
-            case COPY -> "Copying " + Units.percent(now.copiedFraction());
+            case COPY -> "Copying " + Amounts.percent(now.copiedFraction());
             case INDEXES -> "Building indexes";
             case STREAM ->
                 "Streaming" + (mismatches().isEmpty() ? "" : ", rows differ")

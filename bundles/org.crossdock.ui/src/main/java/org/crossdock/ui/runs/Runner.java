@@ -7,18 +7,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.crossdock.engine.Order;
 import org.crossdock.engine.Outcome;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.progress.Custody;
+import org.crossdock.engine.progress.Glances;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.TaskFile;
-import org.crossdock.ui.connections.Passwords;
 import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Icon;
 import org.eclipse.core.runtime.IProgressMonitor;
@@ -45,6 +43,7 @@ public final class Runner {
     private Optional<Order.Throttle> wish = Optional.empty();
 
     private @Nullable Run run;
+    private volatile Run.Until until = Run.Until.STOPPED;
     private Status afterStop = Status.STOPPED;
 
     Runner(Path file, Runs.Context context) {
@@ -52,7 +51,7 @@ public final class Runner {
         this.context = context;
         lastOwn = context.history().last(file);
         state = RunState.after(lastOwn);
-        job = Job.create("Migrating " + TaskHolder.nameOf(file) + ", copied", this::work);
+        job = Job.create(TaskHolder.nameOf(file) + ", copied", this::work);
         sentry = new Sentry(this, context);
     }
 
@@ -65,8 +64,9 @@ public final class Runner {
     }
 
     /** Runs the task in this workbench, unless it is known to be held. */
-    public synchronized void start() {
+    synchronized void start(Run.Until end) {
         if (!state.status().isActive()) {
+            until = end;
             afterStop = Status.STOPPED;
             publish(state.here(Status.STARTING, List.of()));
             job.schedule();
@@ -133,7 +133,7 @@ public final class Runner {
             if (run != null) {
                 run.stop();
             }
-            start();
+            start(Run.Until.STOPPED);
         }
     }
 
@@ -186,7 +186,7 @@ public final class Runner {
 
     /** It blocks. */
     RunState reset(Task task) {
-        context.passwords().using(Passwords.serversOf(task), credentials -> {
+        context.passwords().using(task, credentials -> {
             context.engine().reset(task, credentials);
             return true;
         });
@@ -222,7 +222,7 @@ public final class Runner {
             do {
                 Task task = TaskFile.read(file);
                 outcome = execute(task, sampler);
-                context.passwords().doubt(Passwords.serversOf(task), outcome.problems());
+                context.passwords().doubt(task.servers().toList(), outcome.problems());
             } while (outcome.problems().isEmpty() && wantsRestart());
         } catch (RuntimeException failure) {
             outcome = new Outcome.Refused(Failures.problems(failure));
@@ -232,7 +232,7 @@ public final class Runner {
 
     private Outcome execute(Task task, Sampler sampler) {
         takeSteps().forEach(step -> step.accept(task));
-        Run prepared = context.engine().prepare(task, context.passwords(), Run.Until.STOPPED);
+        Run prepared = context.engine().prepare(task, context.passwords(), until);
         synchronized (this) {
             if (state.status() == Status.STOPPING || wantsRestart()) {
                 return new Outcome.Stopped();
@@ -243,15 +243,9 @@ public final class Runner {
             wish.ifPresent(prepared::order);
             publish(state.here(Status.RUNNING, List.of()));
         }
-        CompletableFuture<Outcome> outcome =
-                CompletableFuture.supplyAsync(prepared::execute, work -> new Thread(work, "crossdock-run").start());
-        for (boolean over = false; !over; ) {
-            over = outcome.thenApply(ended -> true)
-                    .completeOnTimeout(false, SAMPLE_MILLIS, TimeUnit.MILLISECONDS)
-                    .join();
-            sampler.sample(prepared);
-        }
-        return outcome.join();
+        Outcome outcome = Glances.during(prepared::execute, SAMPLE_MILLIS, () -> sampler.sample(prepared));
+        sampler.sample(prepared);
+        return outcome;
     }
 
     private synchronized boolean wantsRestart() {

@@ -2,6 +2,7 @@ package org.crossdock.ui.runs;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Grid;
@@ -27,8 +28,9 @@ public final class RunsView extends Pane {
                 .tinted(run -> run.status().tone());
         grid.column("Started", 22, run -> Units.moment(run.started()));
         grid.column("Took", 9, run -> Units.clock(run.took())).right();
-        grid.column("Rows copied", 14, run -> Units.exact(run.rows())).right();
-        grid.column("Changes", 12, run -> Units.exact(run.changes())).right();
+        grid.column("Copied", 19, run -> Amounts.count(run.rows(), run.unit().noun()))
+                .right();
+        grid.column("Changes", 12, run -> Amounts.unlessZero(run.changes())).right();
         grid.column("Run by", 16, run -> run.isOurs() ? "This workbench" : run.runner());
         grid.column(
                         "Problem",
@@ -38,7 +40,8 @@ public final class RunsView extends Pane {
                                 .map(Problem::toString)
                                 .orElse(""))
                 .grow(4);
-        grid.whenEmpty("No task has run yet.");
+        grid.identifyBy(RunRecord::id);
+        grid.whenEmpty("This workbench has not run or watched a task yet.");
         Consumer<RunRecord> open = run -> {
             if (!run.problems().isEmpty()
                     && !run.problems().equals(runs.of(run.taskFile()).state().problems())) {

@@ -37,7 +37,7 @@ final class Sentry {
     private Optional<Post> post = Optional.empty();
     private Optional<Future<?>> next = Optional.empty();
 
-    private record Post(String task, ServerSpec target, Watcher watcher) {}
+    private record Post(String text, ServerSpec target, Watcher watcher) {}
 
     Sentry(Runner runner, Runs.Context context) {
         this.runner = runner;
@@ -132,13 +132,13 @@ final class Sentry {
 
     /** For the task as its file now has it. Empty where the user would have to be asked. */
     private Optional<Watcher> watcher(boolean mayAsk) {
-        Task task = TaskFile.read(runner.file());
-        if (post.filter(held -> held.task().equals(task.name()) && held.target().equals(task.target()))
-                .isEmpty()) {
+        String text = TaskFile.text(runner.file());
+        if (post.filter(held -> held.text().equals(text)).isEmpty()) {
+            Task task = TaskFile.parse(text, runner.file());
             rest();
             if (mayAsk || context.passwords().atHand(task.target())) {
                 post = Optional.of(
-                        new Post(task.name(), task.target(), context.engine().watch(task, context.passwords())));
+                        new Post(text, task.target(), context.engine().watch(task, context.passwords())));
             }
         }
         return post.map(Post::watcher);

@@ -3,33 +3,30 @@ package org.crossdock.ui.runs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.crossdock.engine.Cutover;
 import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.State;
+import org.crossdock.engine.progress.Glances;
 import org.crossdock.spi.Problem;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.ReverseFile;
 import org.crossdock.task.file.TaskFile;
-import org.crossdock.ui.connections.Passwords;
-import org.crossdock.ui.kit.AtomicFiles;
 import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Listeners;
-import org.crossdock.ui.kit.Units;
 import org.eclipse.core.runtime.IProgressMonitor;
 import org.eclipse.core.runtime.jobs.Job;
 
-/** One task's cutover in this workbench, which goes on when its screen is closed. No method blocks but where it says so. */
+/** One task's cutover in this workbench, which goes on when its screen is closed. No method blocks. */
 final class Switching {
     private static final long SAMPLE_MILLIS = 100;
 
     private final Path file;
     private final Runs.Context context;
     private final Listeners changed = new Listeners();
+    private volatile Cutover.Options chosen = Cutover.Options.DEFAULT;
     private volatile Optional<Cutover> atWork = Optional.empty();
     private volatile CutoverView view = new CutoverView(Optional.empty(), false, false, List.of());
 
@@ -51,7 +48,13 @@ final class Switching {
         return view.busy() && view.acts();
     }
 
+    /** Those of the last dry run, with which a screen that is opened again begins. */
+    Cutover.Options options() {
+        return chosen;
+    }
+
     void dryRun(Cutover.Options options) {
+        chosen = options;
         start(options, Cutover::dryRun, false, reverse -> {});
     }
 
@@ -67,19 +70,6 @@ final class Switching {
         } else {
             start(Cutover.Options.DEFAULT, Cutover::abortOther, true, withReverse);
         }
-    }
-
-    /** It blocks. */
-    Path saveReport(Path to) {
-        Task task = TaskFile.read(file);
-        AtomicFiles.write(
-                to,
-                context.passwords()
-                        .using(
-                                Passwords.serversOf(task),
-                                credentials -> context.engine().report(task, credentials)));
-        context.journal().add(file, Icon.INFO, "Saved the report as " + Units.path(to));
-        return to;
     }
 
     private synchronized void start(
@@ -113,21 +103,21 @@ final class Switching {
             Task task, Cutover.Options options, Function<Cutover, CutoverProgress> work, IProgressMonitor monitor) {
         Cutover cutover = context.engine().cutover(task, context.passwords(), options);
         atWork = Optional.of(cutover);
-        CompletableFuture<CutoverProgress> end = CompletableFuture.supplyAsync(
-                () -> work.apply(cutover), job -> new Thread(job, "crossdock-cutover").start());
-        for (boolean over = false; !over; ) {
-            over = end.thenApply(ended -> true)
-                    .completeOnTimeout(false, SAMPLE_MILLIS, TimeUnit.MILLISECONDS)
-                    .join();
-            if (over || view.acts()) {
-                publish(new CutoverView(Optional.of(cutover.progress()), true, view.acts(), List.of()));
+        CutoverProgress end = Glances.during(() -> work.apply(cutover), SAMPLE_MILLIS, () -> {
+            if (view.acts()) {
+                show(cutover);
             }
             if (monitor.isCanceled()) {
                 cutover.abort();
             }
-        }
-        context.passwords().doubt(Passwords.serversOf(task), end.join().allProblems());
-        return end.join();
+        });
+        show(cutover);
+        context.passwords().doubt(task.servers().toList(), end.allProblems());
+        return end;
+    }
+
+    private void show(Cutover cutover) {
+        publish(new CutoverView(Optional.of(cutover.progress()), true, view.acts(), List.of()));
     }
 
     private void log(CutoverProgress end) {

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
+import org.crossdock.engine.progress.Amounts;
+import org.crossdock.engine.progress.Phase;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.TableProgress;
 import org.crossdock.engine.progress.TableProgress.ChunkState;
@@ -29,6 +29,7 @@ final class TableGrid {
     private final Grid<TableProgress> grid;
     private final TableColumn moved;
     private final TableColumn rate;
+    private final List<Grid<TableProgress>.Field> changes;
     private boolean live;
     private boolean severalSources;
 
@@ -40,19 +41,24 @@ final class TableGrid {
         grid.column("Chunks", 14, TableGrid::chunks)
                 .painted((gc, cell, table, selected) -> paintChunks(gc, cell, table))
                 .grow(2);
-        moved = grid.column("Rows", 12, table -> Units.exact(table.rows()))
+        moved = grid.column("Rows", 12, table -> Amounts.exact(table.rows()))
                 .right()
                 .widget();
-        grid.column("Bytes", 9, table -> table.bytes() == 0 ? "" : Units.bytes(table.bytes()))
+        grid.column("Bytes", 9, table -> table.bytes() == 0 ? "" : Amounts.bytes(table.bytes()))
                 .right();
-        rate = grid.column("Rows/s", 8, table -> isMoving(table) ? Units.rough(table.rowsPerSecond()) : "")
+        rate = grid.column("Rows/s", 8, table -> isMoving(table) ? Amounts.rough(table.rowsPerSecond()) : "")
                 .right()
                 .widget();
         grid.column("Left", 7, table -> isMoving(table) ? timeLeft(table) : "").right();
-        grid.column("Inserts", 8, table -> count(table.changes().inserts())).right();
-        grid.column("Updates", 9, table -> count(table.changes().updates())).right();
-        grid.column("Deletes", 8, table -> count(table.changes().deletes())).right();
-        grid.column("DDL", 5, table -> count(table.changes().ddl())).right();
+        changes = List.of(
+                grid.column("Inserts", 8, table -> count(table.changes().inserts()))
+                        .right(),
+                grid.column("Updates", 9, table -> count(table.changes().updates()))
+                        .right(),
+                grid.column("Deletes", 8, table -> count(table.changes().deletes()))
+                        .right(),
+                grid.column("DDL", 5, table -> count(table.changes().ddl())).right());
+        grid.identifyBy(table -> List.of(table.sourceId(), table.source()));
         grid.whenEmpty("The tables appear here when the task runs.");
     }
 
@@ -60,16 +66,16 @@ final class TableGrid {
         return grid;
     }
 
-    void show(RunState state, Unit unit) {
+    void show(RunState state, Unit unit, boolean streams) {
+        changes.forEach(column -> column.show(streams));
         if (!moved.getText().equals(unit.title())) {
             moved.setText(unit.title());
             rate.setText(unit.title() + "/s");
         }
         // Late copies, and then the largest as they are copied, so that what takes longest is in sight.
-        Set<TableProgress> late =
-                Set.copyOf(state.progress().map(Progress::lateTables).orElse(List.of()));
+        boolean streaming = state.phase() == Phase.STREAM;
         List<TableProgress> tables = state.progress().map(Progress::tables).orElse(List.of()).stream()
-                .sorted(Comparator.<TableProgress, Boolean>comparing(late::contains)
+                .sorted(Comparator.<TableProgress, Boolean>comparing(table -> streaming && table.stage() != Stage.READY)
                         .thenComparingLong(TableProgress::estimatedBytes)
                         .reversed())
                 .toList();
@@ -79,22 +85,7 @@ final class TableGrid {
         }
         severalSources = tables.stream()
                 .anyMatch(table -> !table.sourceId().equals(tables.get(0).sourceId()));
-        Optional<TableProgress> selected = grid.selected();
         grid.setRows(tables);
-        selected.ifPresent(table -> reselect(table, tables));
-    }
-
-    /** As tables come and go, the selection must not pass to another one: a button empties the selected table. */
-    private void reselect(TableProgress table, List<TableProgress> tables) {
-        int place = IntStream.range(0, tables.size())
-                .filter(index -> tables.get(index).source().equals(table.source())
-                        && tables.get(index).sourceId().equals(table.sourceId()))
-                .findFirst()
-                .orElse(-1);
-        if (place != grid.control().getSelectionIndex()) {
-            grid.control().deselectAll();
-            grid.control().select(place);
-        }
     }
 
     /** The chunks in at most so many cells. A cell that stands for several is done only when all of them are. */
@@ -120,17 +111,17 @@ final class TableGrid {
 
     private static String state(TableProgress table) {
         return table.stage() == Stage.COPYING
-                ? "Copying " + Units.percent(table.copiedFraction())
+                ? "Copying " + Amounts.percent(table.copiedFraction())
                 : Units.word(table.stage());
     }
 
     private static String chunks(TableProgress table) {
         return Collections.frequency(table.chunks(), ChunkState.DONE) + " of "
-                + Units.count(table.chunks().size(), "chunk") + " done";
+                + Amounts.count(table.chunks().size(), "chunk") + " done";
     }
 
     private static String count(long changes) {
-        return changes == 0 ? "" : Units.rough(changes);
+        return changes == 0 ? "" : Amounts.rough(changes);
     }
 
     private static Tone tone(Stage stage) {

@@ -2,6 +2,7 @@ package org.crossdock.ui.runs;
 
 import java.util.Optional;
 import org.crossdock.engine.Order;
+import org.crossdock.engine.Run;
 import org.crossdock.ui.kit.Handler;
 import org.crossdock.ui.kit.Services;
 import org.eclipse.ui.PlatformUI;
@@ -41,6 +42,26 @@ public abstract class TaskCommand extends Handler {
         @Override
         protected void run(Runner runner) {
             RunActions.start(runner.file());
+        }
+    }
+
+    /** Runs until the target holds all that the source has committed by now. */
+    public static final class CatchUp extends TaskCommand {
+        @Override
+        protected boolean appliesTo(RunState state) {
+            return state.canStart() && !state.status().isActive();
+        }
+
+        @Override
+        protected void run(Runner runner) {
+            RunActions.start(runner.file(), Run.Until.CAUGHT_UP);
+        }
+    }
+
+    public static final class Report extends TaskCommand {
+        @Override
+        protected void run(Runner runner) {
+            RunActions.saveReport(runner);
         }
     }
 

@@ -1,6 +1,7 @@
 package org.crossdock.ui.runs;
 
 import java.util.stream.IntStream;
+import org.crossdock.engine.progress.Unit;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Widgets;
 import org.eclipse.swt.SWT;
@@ -12,13 +13,14 @@ import org.eclipse.swt.widgets.Listener;
 final class ThrottleBox {
     private final Combo combo;
     private String shown = "";
+    private Unit counted = Unit.ROW;
 
     ThrottleBox(Composite parent, Runner runner) {
         Widgets.label(parent, "Thr&ottle");
         combo = Widgets.named(new Combo(parent, SWT.DROP_DOWN), "Throttle");
-        combo.setItems(Throttle.CHOICES.toArray(String[]::new));
+        combo.setItems(Throttle.choices(counted).toArray(String[]::new));
         combo.setToolTipText(
-                "Choose a limit, or type rows a second and press Enter. It holds for later runs too, on any machine");
+                "Choose a limit, or type a number and press Enter. It holds for later runs too, on any machine");
         Listener apply = event -> {
             String typed = combo.getText();
             if (!typed.equals(shown)) {
@@ -32,10 +34,15 @@ final class ThrottleBox {
     }
 
     /** What is being typed stays unless the limit has changed. */
-    void show(long rowsPerSecond, boolean enabled) {
+    void show(long perSecond, Unit unit, boolean enabled) {
         combo.setEnabled(enabled);
-        if (!Throttle.text(rowsPerSecond).equals(shown)) {
-            shown = Throttle.text(rowsPerSecond);
+        if (unit != counted) {
+            counted = unit;
+            combo.setItems(Throttle.choices(unit).toArray(String[]::new));
+            shown = "";
+        }
+        if (!Throttle.text(perSecond, unit).equals(shown)) {
+            shown = Throttle.text(perSecond, unit);
             combo.setText(shown);
         }
     }

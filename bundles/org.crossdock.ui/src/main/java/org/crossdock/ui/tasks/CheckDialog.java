@@ -3,27 +3,23 @@ package org.crossdock.ui.tasks;
 import java.nio.file.Path;
 import org.crossdock.engine.PlannedReplica;
 import org.crossdock.task.file.TaskFile;
-import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.LargeDialog;
 import org.crossdock.ui.kit.Parts;
 import org.crossdock.ui.kit.Services;
-import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.runs.TaskHolder;
 import org.crossdock.ui.tasks.model.Verdict;
-import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Composite;
-import org.eclipse.swt.widgets.Control;
 
 /** Checks a saved task. What it finds stays in the Problems view until the task is checked again or closed. */
-final class CheckDialog extends TitleAreaDialog {
+final class CheckDialog extends LargeDialog {
     private final Path file;
     private Runnable check = () -> {};
 
     private CheckDialog(Path file) {
-        super(Dialogs.parent());
+        super("Check", Icon.TASK);
         this.file = file;
-        setHelpAvailable(false);
     }
 
     static void open(Path file) {
@@ -36,14 +32,7 @@ final class CheckDialog extends TitleAreaDialog {
     }
 
     @Override
-    protected boolean isResizable() {
-        return true;
-    }
-
-    @Override
-    protected Control createDialogArea(Composite parent) {
-        Composite area = (Composite) super.createDialogArea(parent);
-        Composite body = Dialogs.body(this, area, "Check", Icon.TASK);
+    protected void fill(Composite body) {
         ((GridData) body.getLayoutData()).heightHint = convertHeightInCharsToPixels(28);
         ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(135);
         PlanTabs plan = new PlanTabs(body);
@@ -52,7 +41,7 @@ final class CheckDialog extends TitleAreaDialog {
             plan.check(TaskHolder.nameOf(file), () -> TaskFile.read(file), preview -> {
                 setMessage(
                         !preview.replicas().isEmpty()
-                                ? PlannedReplica.verdict(preview.replicas(), Units::bytes)
+                                ? PlannedReplica.verdict(preview.replicas())
                                 : preview.problems().isEmpty()
                                         ? "Ready to run: " + PlanTabs.summary(preview) + "."
                                         : "A run would be refused.");
@@ -60,7 +49,6 @@ final class CheckDialog extends TitleAreaDialog {
             });
         };
         check.run();
-        return area;
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.crossdock.task.Task;
 import org.crossdock.ui.browser.Catalogs;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Banner;
+import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Services;
@@ -51,13 +52,15 @@ final class ColumnsForm {
 
     ColumnsForm(Composite parent, TaskDocument document) {
         this.document = document;
-        background = new Background(parent);
+        background = Background.oneAtATime(parent);
         banner = new Banner(parent);
         SashForm split = Widgets.split(parent, SWT.HORIZONTAL);
         tables = new Grid<>(Widgets.side(split), "Mapped tables", SWT.BORDER);
         tables.column("Table", 10, table -> table.planned().source().name().toString())
                 .icon(Mapped::icon)
                 .grow(1);
+        tables.identifyBy(table ->
+                List.of(table.planned().sourceId(), table.planned().source().name()));
         SashForm right = Widgets.split(Widgets.side(split), SWT.VERTICAL);
         split.setWeights(20, 80);
 
@@ -138,13 +141,9 @@ final class ColumnsForm {
     }
 
     private void showTable() {
-        if (tables.selected().isEmpty()) {
-            tables.control().select(0);
-        }
+        tables.selectFirstIfNone();
         columns.setRows(tables.selected().map(Mapped::columns).orElse(List.of()));
-        if (columns.selected().isEmpty()) {
-            columns.control().select(0);
-        }
+        columns.selectFirstIfNone();
         Widgets.show(
                 propose,
                 tables.selected()
@@ -182,12 +181,17 @@ final class ColumnsForm {
         document.parsed().task().stream()
                 .flatMap(task -> task.sources().stream())
                 .filter(source -> source.id().equals(table.sourceId()))
-                .forEach(source -> background.fetch(
-                        "Sampling " + table.source().name(),
-                        () -> Services.get(Catalogs.class)
-                                .proposeFields(source.server(), table.source().name()),
-                        fields -> document.edit(text -> ColumnMapping.addFields(text, table.source(), fields)),
-                        banner::show));
+                .forEach(source -> new Background(propose)
+                        .fetch(
+                                "Sampling " + table.source().name(),
+                                () -> Services.get(Catalogs.class)
+                                        .proposeFields(
+                                                source.server(), table.source().name()),
+                                fields -> Dialogs.reporting(
+                                        "Propose Columns",
+                                        () -> document.edit(
+                                                text -> ColumnMapping.addFields(text, table.source(), fields))),
+                                banner::show));
     }
 
     private void commit() {

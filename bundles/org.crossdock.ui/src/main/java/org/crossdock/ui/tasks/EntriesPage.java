@@ -20,6 +20,7 @@ import org.crossdock.ui.tasks.model.Outline;
 import org.crossdock.ui.tasks.model.Parsed;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.SashForm;
+import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
@@ -44,8 +45,10 @@ abstract class EntriesPage extends TaskPage {
 
     abstract void addButtons(Composite bar);
 
-    /** What the page is for, shown while it has no entries. */
-    abstract String introduction();
+    /** What stands in place of a form while the page has no entries. */
+    String introduction() {
+        return "The file is not YAML. Correct it on the YAML page first.";
+    }
 
     /** Whether the preview stands under the list too. */
     boolean previewSpans() {
@@ -74,6 +77,7 @@ abstract class EntriesPage extends TaskPage {
             showForm();
         });
         Composite bar = Widgets.row(left, 3);
+        ((GridLayout) bar.getLayout()).makeColumnsEqualWidth = true;
         addButtons(bar);
         button(
                 bar,

@@ -9,38 +9,36 @@ import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.LargeDialog;
 import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.runs.Runner;
 import org.crossdock.ui.runs.TaskCommand;
 import org.crossdock.ui.runs.TaskHolder;
 import org.crossdock.ui.tasks.model.Export;
-import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CTabFolder;
 import org.eclipse.swt.custom.CTabItem;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Combo;
 import org.eclipse.swt.widgets.Composite;
-import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.DirectoryDialog;
 import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Text;
 
 /** Shows and writes what a server, or a cluster of DM, needs to run a task. */
-public final class ExportDialog extends TitleAreaDialog {
+public final class ExportDialog extends LargeDialog {
     private final Path original;
     private final List<Export> formats;
     private Export export;
     private String folder;
 
     private ExportDialog(Path original, List<Export> formats) {
-        super(Dialogs.parent());
+        super("Export for a Server", Icon.EXPORT);
         this.original = original;
         this.formats = formats;
         export = formats.get(0);
         folder = Units.path(Path.of(System.getProperty("user.home"), export.stem() + "-export"));
-        setHelpAvailable(false);
     }
 
     static void open(Path file) {
@@ -61,14 +59,7 @@ public final class ExportDialog extends TitleAreaDialog {
     }
 
     @Override
-    protected boolean isResizable() {
-        return true;
-    }
-
-    @Override
-    protected Control createDialogArea(Composite parent) {
-        Composite area = (Composite) super.createDialogArea(parent);
-        Composite body = Dialogs.body(this, area, "Export for a Server", Icon.EXPORT);
+    protected void fill(Composite body) {
         setMessage("The exported files hold no password.");
         Combo format = Widgets.choice(
                 Widgets.row(body, 2),
@@ -112,7 +103,6 @@ public final class ExportDialog extends TitleAreaDialog {
             show.run();
             enableExport();
         });
-        return area;
     }
 
     private void enableExport() {

@@ -27,11 +27,6 @@ final class HivePage extends EntriesPage {
     }
 
     @Override
-    String introduction() {
-        return "The file is not YAML. Correct it on the YAML page first.";
-    }
-
-    @Override
     void addButtons(Composite bar) {
         Widgets.button(
                 bar,
@@ -50,7 +45,7 @@ final class HivePage extends EntriesPage {
     BiConsumer<Parsed, Optional<Outline.Entry>> addPreview(SashForm page, Banner banner) {
         PathsGrid paths = new PathsGrid(Widgets.side(page));
         page.setWeights(58, 42);
-        Background planning = new Background(page);
+        Background planning = Background.oneAtATime(page);
         AtomicReference<Parsed> shown = new AtomicReference<>(Parsed.NOTHING);
         return (parsed, entry) -> {
             if (shown.getAndSet(parsed) != parsed) {

@@ -17,45 +17,35 @@ import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Dialogs;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
+import org.crossdock.ui.kit.LargeDialog;
 import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.eclipse.jface.dialogs.IMessageProvider;
-import org.eclipse.jface.dialogs.TitleAreaDialog;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CTabFolder;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Composite;
-import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.Text;
 
 /** Shows what becomes of each key of another tool's file, before it is made a task. */
-final class ImportDialog extends TitleAreaDialog {
+final class ImportDialog extends LargeDialog {
     private final Consumer<Translation> accepted;
     private final TaskInput input;
     private Translation translation;
     private Runnable refresh = () -> {};
 
     ImportDialog(TaskInput input, Translation translation, Consumer<Translation> accepted) {
-        super(Dialogs.parent());
+        super("Import from " + translation.tool().title(), Icon.IMPORT);
         this.input = input;
         this.translation = translation;
         this.accepted = accepted;
-        setHelpAvailable(false);
     }
 
     @Override
-    protected boolean isResizable() {
-        return true;
-    }
-
-    @Override
-    protected Control createDialogArea(Composite parent) {
-        Composite area = (Composite) super.createDialogArea(parent);
-        Composite body =
-                Dialogs.body(this, area, "Import from " + translation.tool().title(), Icon.IMPORT);
+    protected void fill(Composite body) {
         ((GridData) body.getLayoutData()).widthHint = convertWidthInCharsToPixels(130);
         CTabFolder tabs = Widgets.tabs(body);
         ((GridData) tabs.getLayoutData()).heightHint = convertHeightInCharsToPixels(23);
@@ -89,7 +79,6 @@ final class ImportDialog extends TitleAreaDialog {
                     refused ? IMessageProvider.ERROR : IMessageProvider.NONE);
             getButton(OK).setEnabled(!refused);
         };
-        return area;
     }
 
     private String outlook() {

@@ -21,11 +21,6 @@ final class OptionsPage extends EntriesPage {
     }
 
     @Override
-    String introduction() {
-        return "The file is not YAML. Correct it on the YAML page first.";
-    }
-
-    @Override
     void addButtons(Composite bar) {
         Widgets.button(
                 bar,

@@ -6,12 +6,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.crossdock.engine.Preview;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.task.Task;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Failures;
 import org.crossdock.ui.kit.Grid;
 import org.crossdock.ui.kit.Icon;
-import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.ColumnMapping;
 import org.crossdock.ui.tasks.model.Routing;
@@ -76,9 +76,11 @@ public final class PlanTabs {
                 .column("Goes to", 14, table -> table.target().name().toString())
                 .grow(1);
         tables.grid()
-                .column("Rows", 7, table -> Units.rough(table.size().rows()))
+                .column("Rows", 7, table -> Amounts.rough(table.size().rows()))
                 .right();
-        tables.grid().column("Chunks", 7, table -> Units.exact(table.chunks())).right();
+        tables.grid()
+                .column("Chunks", 7, table -> Amounts.exact(table.chunks()))
+                .right();
         objects = Scripted.in(
                 Widgets.tab(tabs, "Objects"),
                 "Planned objects",
@@ -107,8 +109,8 @@ public final class PlanTabs {
                         .toList())
                 + (preview.workers() == 0
                         ? ""
-                        : ", in " + Units.count(preview.chunks(), "chunk") + " by "
-                                + Units.count(preview.workers(), "worker"));
+                        : ", in " + Amounts.count(preview.chunks(), "chunk") + " by "
+                                + Amounts.count(preview.workers(), "worker"));
     }
 
     /** Reads the task and checks it in the background. */

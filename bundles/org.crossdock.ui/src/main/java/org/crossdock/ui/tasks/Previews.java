@@ -13,10 +13,9 @@ public final class Previews {
     /** It blocks, and may ask for passwords. */
     public static Preview of(Task task) {
         Passwords passwords = Services.get(Passwords.class);
-        Preview preview = passwords.using(
-                Passwords.serversOf(task),
-                credentials -> Services.get(Engine.class).preview(task, credentials));
-        passwords.doubt(Passwords.serversOf(task), preview.problems());
+        Preview preview =
+                passwords.using(task, credentials -> Services.get(Engine.class).preview(task, credentials));
+        passwords.doubt(task.servers().toList(), preview.problems());
         return preview;
     }
 }

@@ -13,7 +13,6 @@ import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Icon;
 import org.crossdock.ui.kit.Services;
-import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.StyledText;
@@ -21,12 +20,13 @@ import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
 import org.eclipse.swt.widgets.ProgressBar;
+import org.eclipse.swt.widgets.Spinner;
 
 /** Starts and cancels a rehearsal, and shows what it predicts. Closing its window cancels it. */
 final class RehearsalPanel {
     private static final int TICK_MILLIS = 200;
-    private static final Duration LIMIT = Rehearsal.USUAL_LIMIT;
 
+    private final Spinner seconds;
     private final Button start;
     private final Button cancel;
     private final ProgressBar bar;
@@ -40,13 +40,13 @@ final class RehearsalPanel {
     RehearsalPanel(Composite parent) {
         Widgets.hint(
                 parent,
-                "A rehearsal copies a sample into scratch tables of the target for up to " + LIMIT.toSeconds()
-                        + " seconds, and removes them again. It loads both servers as the run would.");
-        Composite row = Widgets.row(parent, 4);
+                "A rehearsal copies a sample into scratch tables of the target, and removes them again. It loads both servers as the run would.");
+        Composite row = Widgets.row(parent, 6);
+        seconds = Widgets.number(row, "At &most, s", 1, Rehearsal.MOST_SECONDS, Rehearsal.USUAL_LIMIT.toSeconds());
         start = Widgets.button(row, "Re&hearse", Icon.RUN, () -> task.ifPresent(this::rehearse));
         cancel = Widgets.button(row, "&Stop", Icon.STOP, this::stop);
         bar = Widgets.wide(new ProgressBar(row, SWT.SMOOTH));
-        bar.setMaximum((int) LIMIT.toMillis());
+
         activity = Widgets.named(Widgets.hint(row, ""), "Rehearsal activity");
         banner = new Banner(parent);
         result = Widgets.code(parent, "Forecast");
@@ -68,7 +68,9 @@ final class RehearsalPanel {
     }
 
     private void rehearse(Task ready) {
-        Rehearsal rehearsal = Services.get(Engine.class).rehearsal(ready, Services.get(Passwords.class), LIMIT);
+        Duration limit = Duration.ofSeconds(seconds.getSelection());
+        bar.setMaximum((int) limit.toMillis());
+        Rehearsal rehearsal = Services.get(Engine.class).rehearsal(ready, Services.get(Passwords.class), limit);
         end("", "", List.of());
         current = Optional.of(rehearsal);
         enable();
@@ -77,10 +79,7 @@ final class RehearsalPanel {
                 "Rehearsing " + ready.name(),
                 rehearsal::execute,
                 forecast -> forecast.ifPresentOrElse(
-                        found -> end(
-                                "Done",
-                                String.join("\n\n", found.sentences(Units::lag, Units::bytes)),
-                                found.warnings()),
+                        found -> end("Done", String.join("\n\n", found.sentences()), found.warnings()),
                         () -> end("Stopped", "", List.of())),
                 problems -> end("Failed", "", problems));
     }
@@ -105,5 +104,6 @@ final class RehearsalPanel {
     private void enable() {
         start.setEnabled(task.isPresent() && current.isEmpty());
         cancel.setEnabled(current.isPresent());
+        seconds.setEnabled(current.isEmpty());
     }
 }

@@ -31,7 +31,7 @@ final class RulePanel {
         effects.column("What this rule does", 26, RuleEffect::text)
                 .tinted(effect -> effect.counts() ? Tone.TEXT : Tone.WARNING)
                 .grow(3);
-        planning = new Background(parent);
+        planning = Background.oneAtATime(parent);
         routing = new LiveRouting(parent, true, (ruled, next) -> {
             routed = next;
             render();

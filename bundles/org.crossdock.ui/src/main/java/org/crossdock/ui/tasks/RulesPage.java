@@ -24,6 +24,7 @@ import org.crossdock.ui.tasks.model.Outline.RuleList;
 import org.crossdock.ui.tasks.model.Parsed;
 import org.crossdock.ui.tasks.model.Sources;
 import org.eclipse.swt.custom.SashForm;
+import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.widgets.Combo;
 import org.eclipse.swt.widgets.Composite;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class RulesPage extends EntriesPage {
         Combo owner = Widgets.choice(bar, "Add rules for", List.of(EVERY_SOURCE));
         scope = owner;
         owner.select(0);
-        Widgets.label(bar, "");
+        ((GridData) owner.getLayoutData()).horizontalSpan = 2;
         for (RuleList list : RuleList.values()) {
             Fragment blank = new Fragment.Keys(list.key().children().stream()
                     .filter(Key::required)

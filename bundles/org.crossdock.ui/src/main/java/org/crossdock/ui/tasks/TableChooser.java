@@ -1,7 +1,9 @@
 package org.crossdock.ui.tasks;
 
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.crossdock.spi.schema.TableSummary;
@@ -16,13 +18,14 @@ import org.eclipse.jface.viewers.ICheckStateProvider;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.Composite;
 
-/** A tree in which tables are ticked. The ticks show a filter, and a click changes it. */
+/** A tree in which tables are ticked. The ticks show each source's filter, and a click changes it. */
 public final class TableChooser {
     private final TableTree tree;
     private final CheckboxTreeViewer viewer;
-    private TableFilter filter = TableFilter.NONE;
+    private final Map<String, TableFilter> filters = new HashMap<>();
 
-    public TableChooser(Composite parent, Consumer<UnaryOperator<TableFilter>> change) {
+    /** @param change takes the id of a source, and what becomes of its filter */
+    public TableChooser(Composite parent, BiConsumer<String, UnaryOperator<TableFilter>> change) {
         tree = new TableTree(parent, "Tables", SWT.CHECK | SWT.BORDER);
         viewer = (CheckboxTreeViewer) tree.viewer();
         viewer.setCheckStateProvider(new ICheckStateProvider() {
@@ -37,10 +40,13 @@ public final class TableChooser {
             }
         });
         viewer.addCheckStateListener(event -> {
-            List<Node> meant = tree.model().meant((Node) event.getElement());
+            Node node = (Node) event.getElement();
+            List<Node> meant = tree.model().meant(node);
             if (!Dialogs.reporting(
                             "Tables",
-                            () -> change.accept(before -> TableChoice.tick(before, meant, event.getChecked())))
+                            () -> change.accept(
+                                    node.connection().id(),
+                                    before -> TableChoice.tick(before, meant, event.getChecked())))
                     || meant.isEmpty()) {
                 viewer.refresh();
             }
@@ -54,9 +60,10 @@ public final class TableChooser {
         }
     }
 
-    public void show(TableFilter next) {
-        if (!next.equals(filter)) {
-            filter = next;
+    /** @param next by the id of each source; one that is missing keeps its ticks */
+    public void show(Map<String, TableFilter> next) {
+        if (!filters.entrySet().containsAll(next.entrySet())) {
+            filters.putAll(next);
             viewer.refresh();
         }
     }
@@ -65,6 +72,7 @@ public final class TableChooser {
         if (node instanceof Node.Server || node instanceof Node.Range) {
             return tree.model().children(node).stream().flatMap(this::ticks);
         }
+        TableFilter filter = filters.getOrDefault(node.connection().id(), TableFilter.NONE);
         List<TableSummary> tables = tree.model().tables(node);
         if (tables.isEmpty() && node instanceof Node.Namespace) {
             return Stream.of(TableChoice.touches(filter, node.label()));

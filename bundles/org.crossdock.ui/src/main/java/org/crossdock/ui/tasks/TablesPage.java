@@ -1,10 +1,13 @@
 package org.crossdock.ui.tasks;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.TableFilter;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskKeys;
@@ -36,9 +39,9 @@ final class TablesPage extends TaskPage {
     void create(Composite parent) {
         Banner banner = new Banner(parent);
         SashForm split = Widgets.split(parent, SWT.HORIZONTAL);
-        TableChooser chooser = new TableChooser(Widgets.side(split), change -> {
+        TableChooser chooser = new TableChooser(Widgets.side(split), (source, change) -> {
             document().flushDrafts();
-            document().edit(text -> TableChoice.edit(text, document().file(), change));
+            document().edit(text -> TableChoice.edit(text, document().file(), source, change));
         });
         Composite right = Widgets.side(split);
         split.setWeights(38, 62);
@@ -84,10 +87,17 @@ final class TablesPage extends TaskPage {
                             routing.update(task);
                         },
                         () -> Widgets.setText(summary, "The tables appear once the task has no errors.")));
-        parts.add(parsed -> parsed.valid()
-                .map(Task::tables)
-                .or(() -> parsed.yaml().flatMap(TableChoice::tryToRead))
-                .ifPresent(chooser::show));
+        parts.add(parsed -> parsed.task().ifPresent(task -> chooser.show(filters(task, parsed))));
+    }
+
+    private static Map<String, TableFilter> filters(Task last, Parsed parsed) {
+        Map<String, TableFilter> filters = new HashMap<>();
+        last.sources()
+                .forEach(source -> parsed.valid()
+                        .map(task -> source.rules().before(task.rules()).tables())
+                        .or(() -> parsed.yaml().flatMap(yaml -> TableChoice.tryToRead(yaml, source.id())))
+                        .ifPresent(filter -> filters.put(source.id(), filter)));
+        return filters;
     }
 
     @Override

@@ -71,7 +71,10 @@ public final class TaskActions {
                         "Import " + original.getFileName(),
                         () -> {
                             Task task = TaskFile.read(original);
-                            return keep(task.name(), TaskFile.write(task), Passwords.serversOf(task));
+                            return keep(
+                                    task.name(),
+                                    TaskFile.write(task),
+                                    task.servers().toList());
                         },
                         file -> open(file, opened -> {})));
     }

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.task.Task;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskFile;
 import org.crossdock.ui.browser.Catalogs;
 import org.crossdock.ui.browser.Node;
-import org.crossdock.ui.connections.Passwords;
 import org.crossdock.ui.kit.AtomicFiles;
 import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Dialogs;
@@ -155,7 +155,7 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
             Parsed parsed = document().parsed();
             RunState state = runs.of(taskFile()).state();
             String remark = state.isLocal() ? state.summary() + "; edits apply from the next run" : state.summary();
-            String errors = Units.count(parsed.problems().size(), "error") + ": see Problems, or the YAML page";
+            String errors = Amounts.count(parsed.problems().size(), "error") + ": see Problems, or the YAML page";
             header.show(
                     parsed.task().map(Task::name).orElse(TaskHolder.nameOf(taskFile())),
                     (parsed.problems().isEmpty() ? remark : errors) + " · " + Units.path(taskFile()));
@@ -208,10 +208,7 @@ public final class TaskEditor extends FormEditor implements TaskHolder {
     }
 
     private void refresh() {
-        document()
-                .parsed()
-                .task()
-                .ifPresent(task -> Passwords.serversOf(task).forEach(Services.get(Catalogs.class)::refresh));
+        document().parsed().task().ifPresent(task -> task.servers().forEach(Services.get(Catalogs.class)::refresh));
         document().changed().fire();
     }
 

@@ -33,6 +33,7 @@ public final class TasksView extends Pane {
                 .icon(line -> Optional.of(line.status().icon()))
                 .grow(1);
         grid.column("State", 23, Line::summary).tinted(Line::tone);
+        grid.identifyBy(Line::taskFile);
         grid.whenEmpty("No tasks yet.");
         Runnable refresh = () -> grid.setRows(tasks.all().stream()
                 .map(runs::of)

@@ -153,8 +153,7 @@ final class Checking {
                 "Verifying " + task.name(),
                 () -> {
                     try {
-                        return Optional.of(
-                                passwords.using(Passwords.serversOf(task), credentials -> verifier.execute()));
+                        return Optional.of(passwords.using(task, credentials -> verifier.execute()));
                     } catch (CancellationException stopped) {
                         return Optional.<Verification>empty();
                     }

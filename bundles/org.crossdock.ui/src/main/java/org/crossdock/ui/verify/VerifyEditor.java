@@ -11,6 +11,7 @@ import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.Verification.TableResult;
 import org.crossdock.engine.Verification.Value;
 import org.crossdock.engine.Verifier;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Unit;
 import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Banner;
@@ -84,7 +85,7 @@ public final class VerifyEditor extends Screen implements TaskHolder {
         displays.add(() -> {
             List<TableResult> rows = checking.result().map(Words::tables).orElse(List.of());
             tables.setRows(rows);
-            selectAny(tables);
+            tables.selectFirstIfNone();
             details.accept(tables.selected());
         });
         parent.addListener(SWT.Dispose, event -> checking.stop());
@@ -130,18 +131,19 @@ public final class VerifyEditor extends Screen implements TaskHolder {
         grid.column("Target", 18, table -> table.target().toString()).grow(1);
         grid.column("Result", 16, table -> Words.verdict(table.verdict())).tinted(table -> Words.tone(table.verdict()));
         TableColumn counted = grid.column(
-                        "Rows", 12, table -> Units.exact(table.counts().rows()))
+                        "Rows", 12, table -> Amounts.exact(table.counts().rows()))
                 .right()
                 .widget();
         displays.add(() -> counted.setText(checking.unit().title()));
-        grid.column("Missing", 9, table -> Words.count(table.counts().missing()))
+        grid.column("Missing", 9, table -> Amounts.unlessZero(table.counts().missing()))
                 .right();
-        grid.column("Extra", 8, table -> Words.count(table.counts().extra())).right();
-        grid.column("Different", 10, table -> Words.count(table.counts().different()))
+        grid.column("Extra", 8, table -> Amounts.unlessZero(table.counts().extra()))
                 .right();
-        grid.column("Pending", 9, table -> Words.count(table.counts().pending()))
+        grid.column("Different", 10, table -> Amounts.unlessZero(table.counts().different()))
                 .right();
-        grid.column("Repaired", 10, table -> Words.count(table.counts().repaired()))
+        grid.column("Pending", 9, table -> Amounts.unlessZero(table.counts().pending()))
+                .right();
+        grid.column("Repaired", 10, table -> Amounts.unlessZero(table.counts().repaired()))
                 .right();
         grid.whenEmpty("Verify All compares the tables. F5 reads the last result from the target.");
         return grid;
@@ -178,14 +180,8 @@ public final class VerifyEditor extends Screen implements TaskHolder {
                                     .isPresent()
                             ? "Nothing differs."
                             : "");
-            selectAny(rows);
+            rows.selectFirstIfNone();
             showRow.run();
         };
-    }
-
-    private static void selectAny(Grid<?> grid) {
-        if (grid.selected().isEmpty()) {
-            grid.control().select(0);
-        }
     }
 }

@@ -10,6 +10,7 @@ import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verification.RowDifference;
 import org.crossdock.engine.Verification.TableResult;
 import org.crossdock.engine.Verification.Verdict;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Unit;
 import org.crossdock.ui.kit.Tone;
 import org.crossdock.ui.kit.Units;
@@ -39,10 +40,6 @@ final class Words {
                         .values().stream().map(position -> " · at " + position).collect(joining());
     }
 
-    static String count(long rows) {
-        return rows == 0 ? "" : Units.exact(rows);
-    }
-
     /** The worst first. */
     static List<TableResult> tables(Verification result) {
         return result.tables().stream()
@@ -53,13 +50,13 @@ final class Words {
     static String repair(TableResult table, Unit unit) {
         return table.target() + ": "
                 + (table.counts().differences() > 0
-                        ? Units.count(table.counts().differences(), unit.noun())
+                        ? Amounts.count(table.counts().differences(), unit.noun())
                         : "whatever differs, if it can be checked now");
     }
 
     static String columns(RowDifference row) {
         return row.copies() > 1
-                ? Units.exact(row.copies()) + " times"
+                ? Amounts.exact(row.copies()) + " times"
                 : row.values().stream()
                         .filter(Verification.Value::differs)
                         .map(Verification.Value::column)
@@ -72,12 +69,12 @@ final class Words {
         table.problems().forEach(problem -> lines.add(problem.cause() + " " + problem.remedy()));
         if (table.counts().others() > 0) {
             lines.add("No difference, as the task's rules may have left them so: "
-                    + Units.count(table.counts().others(), "row") + ".");
+                    + Amounts.count(table.counts().others(), "row") + ".");
         }
         long shown = table.samples().stream().mapToLong(RowDifference::copies).sum();
         if (shown < table.counts().differences()) {
-            lines.add("Only " + Units.exact(shown) + " of the "
-                    + Units.exact(table.counts().differences()) + " rows are listed. A repair takes all of them.");
+            lines.add("Only " + Amounts.exact(shown) + " of the "
+                    + Amounts.exact(table.counts().differences()) + " rows are listed. A repair takes all of them.");
         }
         return String.join("\n", lines);
     }

@@ -81,6 +81,26 @@ class ConnectionsTest {
     }
 
     @Test
+    void filesThatThisMachineLacksAreThoseOfTheSavedConnection(@TempDir Path folder) throws IOException {
+        Function<Path, ServerSpec> with = file -> new ServerSpec(
+                Urls.parse("mysql://app@db"),
+                new Password.None(),
+                new Tls(Tls.Mode.AUTO, Optional.of(file)),
+                Optional.of(
+                        new SshSpec("bastion", 22, "ops", Optional.of(file), new Password.None(), Optional.of(file))));
+        ServerSpec exported = with.apply(folder.resolve("missing"));
+        ServerSpec saved = with.apply(Files.createFile(folder.resolve("saved")));
+        ServerSpec whole = with.apply(Files.createFile(folder.resolve("own")));
+        Connections connections = new Connections(folder);
+
+        connections.lend("lent", exported);
+        assertThat(connections.fromHere(exported)).isEqualTo(exported);
+        connections.save(new Connection("id", "saved", saved, false));
+        assertThat(connections.fromHere(exported)).isEqualTo(saved);
+        assertThat(connections.fromHere(whole)).isEqualTo(whole);
+    }
+
+    @Test
     void oneHostNameBehindTwoTunnelsHasTwoPasswords() {
         Function<String, Account> through = bastion -> Account.of(new ServerSpec(
                 Urls.parse("mysql://app@localhost"),

@@ -11,7 +11,9 @@ import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.Order;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.TableProgress.ChunkState;
+import org.crossdock.engine.progress.Unit;
 import org.crossdock.spi.Problem;
 import org.crossdock.ui.kit.Units;
 import org.junit.jupiter.api.Test;
@@ -57,9 +59,11 @@ class MonitorTest {
     void aThrottleIsReadAsPeopleTypeIt() {
         assertThat(Stream.of("5000", " 5,000 rows/s", "5 000", "5K").map(Throttle::parse))
                 .containsOnly(new Order.Throttle(OptionalLong.of(5000)));
-        assertThat(Throttle.CHOICES)
-                .allMatch(choice -> Throttle.parse(choice).rowsPerSecond().stream()
-                        .allMatch(rows -> Throttle.text(rows).equals(choice)));
+        for (Unit unit : Unit.values()) {
+            assertThat(Throttle.choices(unit))
+                    .allMatch(choice -> Throttle.parse(choice).rowsPerSecond().stream()
+                            .allMatch(limit -> Throttle.text(limit, unit).equals(choice)));
+        }
         for (String bad : List.of("1,5", "1.5k", "-1", "fast", "9".repeat(30))) {
             assertThatThrownBy(() -> Throttle.parse(bad)).hasMessageContaining("not a whole number");
         }
@@ -90,7 +94,7 @@ class MonitorTest {
 
     @Test
     void numbersRoundIntoTheNextUnit() {
-        assertThat(Stream.of(0, 999, 1000, 99_949, 99_950, 999_500).map(Units::bytes))
+        assertThat(Stream.of(0, 999, 1000, 99_949, 99_950, 999_500).map(Amounts::bytes))
                 .containsExactly("0 B", "999 B", "1.0 kB", "99.9 kB", "100 kB", "1.0 MB");
         assertThat(Stream.of(12, 1500, 61_000, 3_600_000)
                         .map(Duration::ofMillis)

@@ -67,6 +67,13 @@ class MongoIT {
                 .get("operationTime", BsonTimestamp.class)
                 .getTime();
         run("snapshot.ini", snapshot);
+        assertThat(new Invocation(
+                                folder,
+                                Product.command("propose-columns", folder.resolve("snapshot.ini"), "shop.orders"))
+                        .exits(0)
+                        .out())
+                .startsWith("columns:")
+                .contains("shop.orders", "field: total");
         assertThat(MongoComparison.differences(shop, store)).isEmpty();
 
         String cdc = snapshot.replace("extract_type=snapshot", "extract_type=cdc\nstart_timestamp=" + (begun + 1));

@@ -43,6 +43,12 @@ class RedisIT {
         target.run(0, "SET key:7 spoilt");
         assertThat(crossdock("verify", task).exits(3).out()).contains("key:7", "spoilt");
         crossdock("verify", task, "--repair").exits(0);
+        assertThat(crossdock("show", task, "1.keys", "--type", "hash").exits(2).err())
+                .contains("Give one of: string (1)");
+        assertThat(crossdock("show", task, "1.keys", "--type", "string")
+                        .exits(0)
+                        .out())
+                .contains("300000");
         crossdock("cutover", task).exits(0);
         assertThat(RedisContents.of(target, 0)).hasSize(1000).isEqualTo(RedisContents.of(source, 0));
     }

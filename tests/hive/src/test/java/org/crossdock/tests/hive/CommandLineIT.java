@@ -155,6 +155,8 @@ class CommandLineIT {
         assertThat(crossdock(0, "tables", task, estate.db + ".*")).contains(estate.db + ".orders");
         assertThat(crossdock(0, "show", task, estate.db + ".orders"))
                 .contains("PARTITIONED BY", "\"name\" : \"Order\"", "dt=b");
+        assertThat(crossdock(0, "show", task, estate.db + ".orders", "--partition", "dt=a"))
+                .contains("\"name\" : \"Order\"");
         assertThat(crossdock(2, "check", task))
                 .contains("/orders/EVENT/dt=a", "/orders/EVENT/.schema/orders.avsc", "1 table would fail");
         assertThat(crossdock(0, "status", task)).contains("has not started");

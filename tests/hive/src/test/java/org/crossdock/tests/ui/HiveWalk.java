@@ -64,6 +64,7 @@ final class HiveWalk implements Visit {
         click("Run");
         Steps.monitorSays("Finished");
         figure("Files copied", text -> text.contains(": 3"));
+        row("Runs", ".*\\|Finished\\|.*\\|3 files\\|");
         screenshot("hive-monitor");
         click("Verify");
         click("Verify All");

@@ -27,6 +27,8 @@ import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.forward.AcceptAllForwardingFilter;
 import org.crossdock.servers.Certificate;
 import org.crossdock.servers.ThrowawayServer;
+import org.crossdock.ui.runs.RunEditor;
+import org.crossdock.ui.tasks.TaskActions;
 import org.eclipse.swt.widgets.Tree;
 import org.eclipse.swt.widgets.TreeItem;
 import org.junit.jupiter.api.Test;
@@ -65,8 +67,12 @@ class ConnectionsIT {
             bastion.setForwardingFilter(AcceptAllForwardingFilter.INSTANCE);
             bastion.start();
             String entry = "[127.0.0.1]:" + bastion.getPort() + " " + PublicKeyEntry.toString(hostKey.getPublic());
+            Path exported = shop.writeTask(folder, "exported", "all", "tunnel");
+            Files.writeString(
+                    exported, Files.readString(exported).replace("target:\n", "target:\n  tls-ca: missing.pem\n"));
             Desk desk = shop.desk(folder, "tunnel")
                     .with("right", own.file())
+                    .with("exported", exported)
                     .with("wrong", Certificate.make(folder, "stranger").file())
                     .with("sshPort", bastion.getPort())
                     .with(
@@ -90,6 +96,18 @@ class ConnectionsIT {
         public void run() {
             certificates();
             hostKey();
+            missingAuthority();
+        }
+
+        private static void missingAuthority() {
+            Bot.act(() -> TaskActions.open(Path.of(given("exported")), RunEditor::open));
+            figure("Errors", text -> text.contains("missing.pem"));
+            Steps.fillConnection("near", given("target"), given("targetPassword"));
+            tab("TLS");
+            type("CA file", given("right"));
+            Steps.save();
+            noDialog();
+            figure("Changes applied", text -> text.contains("0 inserts"));
         }
 
         private static void certificates() {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import org.crossdock.servers.Product;
 import org.crossdock.servers.compare.Comparison;
 import org.crossdock.servers.compare.Namespace;
+import org.crossdock.ui.kit.Parts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +59,7 @@ class CutoverIT {
             figure("Write downtime", text -> text.matches(".*: \\d+\\.\\d\\d s.*"));
             figure("Detail", "Waiting for the applications to stop writing"::equals);
             screenshot("cutover-waiting");
+
             click("Abort");
             monitorSays("Undone");
             figure("Applications write to", text -> text.contains("The source"));
@@ -69,6 +71,9 @@ class CutoverIT {
             figure("Notes", text -> text.contains("on the whole server"));
             monitorSays("Ready to cut over");
             screenshot("cutover-ready");
+            Bot.act(() -> Parts.page().closeEditor(Parts.page().getActiveEditor(), false));
+            menu("Task", "Cut Over");
+            monitorSays("Ready to cut over");
             start();
             monitorSays("Cut over");
             figure("Applications write to", text -> text.contains("The target"));

@@ -25,8 +25,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.crossdock.servers.compare.Comparison;
 import org.crossdock.servers.compare.Namespace;
+import org.crossdock.ui.kit.Background;
 import org.crossdock.ui.kit.Parts;
 import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.tasks.TaskActions;
@@ -64,7 +67,18 @@ class EditorIT {
         Files.writeString(
                 task, Files.readString(task).replace("${file:source.password}", "'" + shop.mysql.password() + "'"));
 
-        desk.with("file", task).visit(Import.class);
+        Path withReplica = Files.writeString(
+                elsewhere.resolve("spared.yaml"),
+                Files.readString(task)
+                        .replace("name: given", "name: spared")
+                        .replace(
+                                "target:",
+                                "    replica: {url: '" + shop.mysql.url().replace("dba@", "reader@")
+                                        + "', password: sesame}\ntarget:"));
+
+        desk.with("file", task).with("withReplica", withReplica).visit(Import.class);
+
+        assertThat(desk.workspace().resolve("secure-storage")).content().contains("reader");
 
         assertThat(desk.hasOnDisk(shop.mysql.password())).isFalse();
         assertThat(Comparison.differences(Namespace.of(shop.mysql, "shop"), Namespace.of(shop.postgres, "imported")))
@@ -81,6 +95,8 @@ class EditorIT {
             expand("Connections", "given source", "shop", "orders");
             click("Run");
             Steps.monitorSays("Finished");
+            Bot.act(() -> TaskActions.importFrom(Path.of(given("withReplica"))));
+            row("Tasks", "spared");
         }
     }
 
@@ -94,6 +110,7 @@ class EditorIT {
             undoEverything();
             filters();
             undoEverything();
+            plansTakeTurns();
             columns();
             undoEverything();
             drag();
@@ -165,6 +182,17 @@ class EditorIT {
             type("sources[0].columns[0].extract", "^(...)");
             row("Rule preview", "shop.customers\\|Column shard is filled with cus");
             screenshot("rules");
+        }
+
+        private void plansTakeTurns() {
+            Background plans = ui(() -> Background.oneAtATime(Parts.window().getShell()));
+            List<String> ran = new CopyOnWriteArrayList<>();
+            CompletableFuture<Boolean> slow = new CompletableFuture<>();
+            plans.fetch("", () -> ran.add("first") && slow.join() && ran.add("its end"), done -> {}, failed -> {});
+            until("the first plan", ran::size, size -> size == 1);
+            List.of("outdated", "last").forEach(name -> plans.fetch("", () -> ran.add(name), done -> {}, failed -> {}));
+            slow.complete(true);
+            until("the plans", () -> List.copyOf(ran), List.of("first", "its end", "last")::equals);
         }
 
         private void columns() {

@@ -74,6 +74,9 @@ class LagIT {
             figure("Inline check", text -> text.contains(" 0 open"));
             click("Stop");
             monitorSays("Stopped");
+            onSource("INSERT INTO postings VALUES (1)");
+            Bot.menu("Task", "Run Until Caught Up");
+            monitorSays("Finished");
         }
     }
 }

@@ -29,6 +29,7 @@ import org.crossdock.ui.tasks.TaskActions;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Event;
+import org.eclipse.swt.widgets.Table;
 import org.eclipse.swt.widgets.Tree;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -85,7 +86,15 @@ class RestartIT {
             for (String task : List.of("second", "refused")) {
                 Bot.act(() -> TaskActions.open(Path.of(given(task)), RunActions::start));
                 row("Tasks", task + "\\|(Streaming|Refused)");
+                if (task.equals("second")) {
+                    Items.select("Tasks", task);
+                }
             }
+            Table tasks = find(Table.class, "Tasks");
+            assertThat(ui(() -> tasks.getSelection()[0].getText()))
+                    .as("the selected task, with another listed above it")
+                    .isEqualTo("second");
+
             row("Tasks", "first\\|Streaming");
             figure("Errors", text -> text.contains("tmp_import"));
             screenshot("refused");

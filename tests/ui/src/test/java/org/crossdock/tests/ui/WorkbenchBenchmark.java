@@ -35,6 +35,7 @@ import org.crossdock.ui.runs.Runner;
 import org.crossdock.ui.runs.Runs;
 import org.crossdock.ui.runs.Status;
 import org.crossdock.ui.runs.TaskHolder;
+import org.crossdock.ui.tasks.TaskActions;
 import org.eclipse.swt.widgets.TreeItem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +46,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class WorkbenchBenchmark {
     private static final int TABLES = 10_000;
+    private static final int TASK_TABLES = 2_000;
     private static final long ROWS = Long.getLong("bench.rows", 5_000_000);
     private static final int RUNS = Integer.getInteger("bench.runs", 3);
 
@@ -63,13 +65,8 @@ class WorkbenchBenchmark {
         try (ThrowawayServer source = ServerKind.POSTGRES.start();
                 ThrowawayServer target = ServerKind.POSTGRES.start();
                 ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            source.createDatabase("wide");
-            for (int from = 0; from < TABLES; from += 500) {
-                source.execute(
-                        "wide",
-                        "DO $$BEGIN FOR i IN %d..%d LOOP EXECUTE format('CREATE TABLE t%%s (id int)', lpad(i::text, 5, '0')); END LOOP; END$$"
-                                .formatted(from, from + 499));
-            }
+
+            createTables(source, "wide", TABLES, "(id int)");
             Properties stalls = desk.with("wide", source.url("wide"))
                     .with("password", source.password())
                     .with("silent", silent.getLocalPort())
@@ -78,6 +75,7 @@ class WorkbenchBenchmark {
             line("Longest UI block, 10,000 tables", "100 ms", List.of(number(stalls, "tables")), "ms");
             line("Longest UI block, unreachable hosts", "100 ms", List.of(number(stalls, "unreachable")), "ms");
             copy(desk, folder, source, target);
+            manyTables(desk, folder, source, target);
         }
         String table = "%-46s %10s %10s   %s%n".formatted("Workbench", "Median", "Goal", "Runs")
                 + String.join("\n", lines) + "\n";
@@ -100,15 +98,7 @@ class WorkbenchBenchmark {
         List<Long> stalls = new ArrayList<>();
         for (int run = 0; run < RUNS; run++) {
             empty(target);
-            Process process = Product.command("run", task, "--json")
-                    .redirectError(folder.resolve("run.log").toFile())
-                    .start();
-            // Its own clock leaves out the start of the JVM, which the workbench has behind it.
-            Matcher elapsed = Pattern.compile("\"elapsedMillis\"\\s*:\\s*(\\d+)")
-                    .matcher(new String(process.getInputStream().readAllBytes(), UTF_8));
-            assertThat(process.waitFor()).isZero();
-            assertThat(elapsed.find()).isTrue();
-            plain.add(Long.parseLong(elapsed.group(1)));
+            plain.add(elapsed("run", task));
             // The probe keeps the UI thread busy, so the run that is timed goes without it.
             for (boolean probed : List.of(false, true)) {
                 empty(target);
@@ -125,6 +115,49 @@ class WorkbenchBenchmark {
                 "105 %",
                 List.of(Math.round(100.0 * median(watched) / median(plain))),
                 "%");
+    }
+
+    private void manyTables(Desk desk, Path folder, ThrowawayServer source, ThrowawayServer target) throws Exception {
+        createTables(
+                source, "many", TASK_TABLES, "AS SELECT n AS id, md5(n::text) AS note FROM generate_series(1, 50) n");
+        target.createDatabase("many");
+        target.createDatabase("many_plain");
+        Path task =
+                Product.writeTask(folder, "many", "full", Namespace.of(source, "many"), Namespace.of(target, "many"));
+        Path plain = Product.writeTask(
+                folder, "plain", "full", Namespace.of(source, "many"), Namespace.of(target, "many_plain"));
+        Properties seen = desk.with("task", task).visit(ManyTables.class);
+        for (String step : List.of("designer", "check", "run", "verify")) {
+            String what = "%,d tables, %s".formatted(TASK_TABLES, step);
+            line(what, "", List.of(number(seen, step)), "ms");
+            line("  longest UI block", "100 ms", List.of(number(seen, step + ".block")), "ms");
+            if (step.equals("run") || step.equals("verify")) {
+                line("  command line", "", List.of(elapsed(step, plain)), "ms");
+            }
+        }
+    }
+
+    private static void createTables(ThrowawayServer server, String database, int count, String definition)
+            throws SQLException {
+        server.createDatabase(database);
+        for (int from = 0; from < count; from += 500) {
+            server.execute(
+                    database,
+                    "DO $$BEGIN FOR i IN %d..%d LOOP EXECUTE format('CREATE TABLE t%%s %s', lpad(i::text, 5, '0')); END LOOP; END$$"
+                            .formatted(from, from + 499, definition));
+        }
+    }
+
+    /** By the command's own clock, which leaves out the start of the JVM that the workbench has behind it. */
+    private static long elapsed(String command, Path task) throws Exception {
+        Process process = Product.command(command, task, "--json")
+                .redirectError(task.resolveSibling(command + ".log").toFile())
+                .start();
+        Matcher elapsed = Pattern.compile("\"elapsedMillis\"\\s*:\\s*(\\d+)")
+                .matcher(new String(process.getInputStream().readAllBytes(), UTF_8));
+        assertThat(process.waitFor()).isZero();
+        assertThat(elapsed.find()).isTrue();
+        return Long.parseLong(elapsed.group(1));
     }
 
     private static void empty(ThrowawayServer target) throws SQLException {
@@ -177,6 +210,43 @@ class WorkbenchBenchmark {
                             failed -> failed);
                 }
             }));
+        }
+    }
+
+    static final class ManyTables implements Visit {
+        @Override
+        public void run() {
+            String tables = "%,d tables".formatted(TASK_TABLES);
+            time("designer", () -> {
+                Bot.act(() -> TaskActions.open(Path.of(given("task")), opened -> {}));
+                shows(tables + ", about");
+                tab("Tables");
+                Bot.figure("Routing summary", text -> text.startsWith(tables));
+                tab("Columns");
+                Bot.figure("Target DDL", text -> text.contains("CREATE TABLE"));
+            });
+            time("check", () -> {
+                click("Check…");
+                shows("Ready to run: " + tables);
+            });
+            click("Close");
+            Bot.noDialog();
+            time("run", () -> {
+                click("Run");
+                Steps.monitorSays("Finished");
+            });
+            screenshot("many-tables-run");
+            time("verify", () -> {
+                click("Verify");
+                click("Verify All");
+                Steps.monitorSays("Equal");
+            });
+        }
+
+        private static void time(String step, Runnable work) {
+            long start = System.nanoTime();
+            report(step + ".block", Stalls.longestDuring(work));
+            report(step, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         }
     }
 

@@ -69,16 +69,7 @@ public record ColumnMapping(
         for (Field field : fields) {
             if (table.column(field.column()).isEmpty()) {
                 edited = TaskEdits.add(
-                        edited,
-                        KeyPath.of("columns"),
-                        Fragments.columnRule(new ColumnRule(
-                                TablePattern.of(table.name()),
-                                field.column(),
-                                false,
-                                Optional.empty(),
-                                Optional.empty(),
-                                Optional.empty(),
-                                Optional.of(field))));
+                        edited, KeyPath.of("columns"), Fragments.columnRule(ColumnRule.of(table.name(), field)));
             }
         }
         return edited;

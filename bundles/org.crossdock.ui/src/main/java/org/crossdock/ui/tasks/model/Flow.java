@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.task.ColumnRule;
 import org.crossdock.task.Route;
 import org.crossdock.task.RuleSet;
@@ -25,7 +26,6 @@ import org.crossdock.task.Task;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.ui.connections.Connection;
 import org.crossdock.ui.kit.Icon;
-import org.crossdock.ui.kit.Units;
 
 /** A task as boxes in columns, from its sources through its rules to its target, and the lines between them. */
 public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
@@ -62,7 +62,7 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
             ends.add(new Box(
                     "columns",
                     Icon.RANGE,
-                    Units.count(columnRules.size(), "column rule"),
+                    Amounts.count(columnRules.size(), "column rule"),
                     columns,
                     KeyPath.of("columns")));
         }
@@ -94,8 +94,8 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
         Map<Optional<Route>, Box> rules = new HashMap<>();
         taken.stream()
                 .collect(Collectors.groupingBy(Routing.Row::route))
-                .forEach((route, rows) ->
-                        rules.put(route, rule(task, route, Units.count(rows.size(), "table") + Routing.merging(rows))));
+                .forEach((route, rows) -> rules.put(
+                        route, rule(task, route, Amounts.count(rows.size(), "table") + Routing.merging(rows))));
         List<List<Box>> ways = new ArrayList<>();
         taken.stream()
                 .collect(Collectors.groupingBy(
@@ -103,8 +103,8 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .forEach((origin, rows) -> {
-                    String detail = Units.count(rows.size(), "table") + ", "
-                            + Units.bytes(rows.stream()
+                    String detail = Amounts.count(rows.size(), "table") + ", "
+                            + Amounts.bytes(rows.stream()
                                     .mapToLong(row -> row.table().bytes())
                                     .sum());
                     Box namespace = new Box(origin.toString(), Icon.NAMESPACE, origin.get(1), detail, TABLES);
@@ -137,10 +137,10 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                 Icon.TABLE,
                 filter.include().size() == 1
                         ? first
-                        : Units.count(filter.include().size(), "pattern"),
+                        : Amounts.count(filter.include().size(), "pattern"),
                 filter.exclude().isEmpty()
                         ? "nothing excluded"
-                        : Units.count(filter.exclude().size(), "exclusion"),
+                        : Amounts.count(filter.exclude().size(), "exclusion"),
                 TABLES);
         List<Box> rules = own.routes().isEmpty()
                 ? List.of(rule(task, Optional.empty(), "no routes"))
@@ -184,7 +184,7 @@ public record Flow(List<Flow.Stage> stages, Set<Flow.Line> lines) {
                 Box more = new Box(
                         "more" + column,
                         Icon.RANGE,
-                        Units.exact(rest.size()) + " more",
+                        Amounts.exact(rest.size()) + " more",
                         rest.stream().limit(10).map(Box::title).collect(joining(", ")),
                         rest.get(0).place());
                 rest.forEach(box -> folded.put(box, more));

@@ -3,6 +3,7 @@ package org.crossdock.ui.tasks.model;
 import java.util.List;
 import java.util.stream.Stream;
 import org.crossdock.engine.PlannedReplica;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.ui.kit.Units;
 
@@ -31,11 +32,12 @@ public record PathRow(String table, String what, String to, String from, boolean
                 .findFirst()
                 .map(Problem::cause)
                 .orElseGet(() -> replica.target()
-                        + (replica.partitions() == 0 ? "" : ", " + Units.count(replica.partitions(), "partition"))
-                        + (replica.dropped() == 0 ? "" : ", " + Units.exact(replica.dropped()) + " to drop")
+                        + (replica.partitions() == 0 ? "" : ", " + Amounts.count(replica.partitions(), "partition"))
+                        + (replica.dropped() == 0 ? "" : ", " + Amounts.exact(replica.dropped()) + " to drop")
                         + (replica.files() == 0
                                 ? ""
-                                : ", " + Units.count(replica.files(), "file") + ", " + Units.bytes(replica.bytes())));
+                                : ", " + Amounts.count(replica.files(), "file") + ", "
+                                        + Amounts.bytes(replica.bytes())));
         return new PathRow(
                 replica.source().toString(),
                 Units.word(replica.action()),

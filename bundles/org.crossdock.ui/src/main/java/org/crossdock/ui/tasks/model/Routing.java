@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.TableSummary;
@@ -15,7 +16,6 @@ import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
 import org.crossdock.ui.browser.Listing;
 import org.crossdock.ui.browser.Loading;
-import org.crossdock.ui.kit.Units;
 
 /**
  * Where each table that a task's patterns reach would go, and why.
@@ -106,18 +106,18 @@ public record Routing(List<Routing.Row> rows, boolean complete, List<Problem> pr
         List<Row> taken = taken();
         return sized(taken.stream().map(Row::table).toList())
                 + merging(taken)
-                + (taken.size() < rows.size() ? "; " + Units.exact(rows.size() - taken.size()) + " excluded" : "");
+                + (taken.size() < rows.size() ? "; " + Amounts.exact(rows.size() - taken.size()) + " excluded" : "");
     }
 
     public static String sized(List<TableSummary> tables) {
-        return Units.count(tables.size(), "table") + ", about "
-                + Units.rough(tables.stream().mapToLong(TableSummary::rows).sum()) + " rows, "
-                + Units.bytes(tables.stream().mapToLong(TableSummary::bytes).sum());
+        return Amounts.count(tables.size(), "table") + ", about "
+                + Amounts.rough(tables.stream().mapToLong(TableSummary::rows).sum()) + " rows, "
+                + Amounts.bytes(tables.stream().mapToLong(TableSummary::bytes).sum());
     }
 
     /** Says into how many tables these go, where some share one. */
     static String merging(List<Row> taken) {
         long targets = taken.stream().map(Row::target).distinct().count();
-        return targets < taken.size() ? ", sharing " + Units.count(targets, "target") : "";
+        return targets < taken.size() ? ", sharing " + Amounts.count(targets, "target") : "";
     }
 }

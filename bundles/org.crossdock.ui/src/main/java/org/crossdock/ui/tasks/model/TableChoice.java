@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
+import org.crossdock.task.SourceSpec;
 import org.crossdock.task.TableFilter;
 import org.crossdock.task.TablePattern;
-import org.crossdock.task.Task;
 import org.crossdock.task.file.KeyPath;
 import org.crossdock.task.file.TaskEdits;
 import org.crossdock.task.file.TaskFile;
@@ -22,9 +22,6 @@ import org.crossdock.ui.connections.Connection;
 
 /** Turns ticks in the table tree into the patterns of a task, and keeps those that were typed. */
 public final class TableChoice {
-
-    private static final KeyPath INCLUDE = KeyPath.of("tables.include");
-    private static final KeyPath EXCLUDE = KeyPath.of("tables.exclude");
 
     private TableChoice() {}
 
@@ -54,13 +51,13 @@ public final class TableChoice {
                 filter.include(),
                 filter.exclude().stream().filter(within.negate()).toList());
         for (TablePattern pattern : picked) {
+            TableFilter alone = new TableFilter(List.of(pattern), filter.within(), List.of());
+            if (pattern.exactName().filter(table -> !alone.selects(table)).isPresent()) {
+                throw refusal(pattern, "No pattern of tables.within matches it.", "Add one first.");
+            }
             pattern.exactName().flatMap(rest::excludedBy).ifPresent(blocker -> {
-                throw new Problem(
-                                Problem.Code.BAD_TASK,
-                                pattern.toString(),
-                                "The pattern " + blocker + " excludes it.",
-                                "Change or remove that pattern first.")
-                        .exception();
+                throw refusal(
+                        pattern, "The pattern " + blocker + " excludes it.", "Change or remove that pattern first.");
             });
         }
         Set<TablePattern> again = Set.copyOf(picked);
@@ -73,6 +70,10 @@ public final class TableChoice {
                 .filter(pattern -> pattern.exactName().flatMap(kept::includedBy).isEmpty());
         return new TableFilter(
                 Stream.concat(kept.include().stream(), added).distinct().toList(), rest.exclude());
+    }
+
+    private static CrossdockException refusal(TablePattern table, String cause, String remedy) {
+        return new Problem(Problem.Code.BAD_TASK, table.toString(), cause, remedy).exception();
     }
 
     /** @param namespaces the namespaces that are dropped whole, by their real names */
@@ -105,32 +106,65 @@ public final class TableChoice {
                         .noneMatch(pattern -> pattern.name().equals("*") && pattern.matchesNamespace(namespace));
     }
 
-    /** The patterns of a task that may have other errors. Empty where one of them is wrong. */
-    public static Optional<TableFilter> tryToRead(TaskText yaml) {
+    /** The patterns that hold for a source, in a task that may have other errors. Empty where one of them is wrong. */
+    public static Optional<TableFilter> tryToRead(TaskText yaml, String sourceId) {
         try {
-            return Optional.of(read(yaml));
+            return Optional.of(read(yaml, placeFor(yaml, sourceId)));
         } catch (CrossdockException reportedWithTheTask) {
             return Optional.empty();
         }
     }
 
-    private static TableFilter read(TaskText yaml) {
-        return new TableFilter(patterns(yaml, INCLUDE), patterns(yaml, EXCLUDE));
+    /** A source that names tables of its own does not heed the task's. */
+    private static KeyPath placeFor(TaskText yaml, String sourceId) {
+        return yaml.items(Sources.LIST).stream()
+                .filter(source -> yaml.value(source.key("id")).equals(Optional.of(sourceId)))
+                .map(source -> source.key("tables"))
+                .filter(own -> yaml.has(own.key("include")))
+                .findFirst()
+                .orElse(KeyPath.of("tables"));
     }
 
-    public static String edit(String text, Path origin, UnaryOperator<TableFilter> change) {
-        TableFilter filter = change.apply(read(TaskText.of(text, origin)));
+    private static TableFilter read(TaskText yaml, KeyPath place) {
+        return new TableFilter(
+                patterns(yaml, place.key("include")),
+                patterns(yaml, place.key("within")),
+                patterns(yaml, place.key("exclude")));
+    }
+
+    /** Changes the patterns that hold for the source. */
+    public static String edit(String text, Path origin, String sourceId, UnaryOperator<TableFilter> change) {
+        TaskText yaml = TaskText.of(text, origin);
+        KeyPath place = placeFor(yaml, sourceId);
+        TableFilter filter = change.apply(read(yaml, place));
         return TaskEdits.setMembers(
-                TaskEdits.setMembers(text, INCLUDE, texts(filter.include())), EXCLUDE, texts(filter.exclude()));
+                TaskEdits.setMembers(text, place.key("include"), texts(filter.include())),
+                place.key("exclude"),
+                texts(filter.exclude()));
+    }
+
+    /** Has each of the sources select the table. */
+    public static String include(String text, Path origin, List<String> sourceIds, TableName table) {
+        String edited = text;
+        for (String id : sourceIds) {
+            if (!TaskFile.parse(edited, origin).forSource(id).tables().selects(table)) {
+                edited = edit(edited, origin, id, filter -> add(filter, List.of(TablePattern.of(table))));
+            }
+        }
+        return edited;
     }
 
     /** Adds the tables, and their server as a source where the task does not read from it yet. */
     public static String addFrom(String text, Path origin, Connection source, List<TablePattern> picked) {
-        Task task = TaskFile.parse(text, origin);
-        String withSource = task.sources().stream().anyMatch(known -> source.reaches(known.server()))
-                ? text
-                : Sources.add(text, origin, source);
-        return edit(withSource, origin, filter -> add(filter, picked));
+        Optional<String> known = TaskFile.parse(text, origin).sources().stream()
+                .filter(spec -> source.reaches(spec.server()))
+                .map(SourceSpec::id)
+                .findFirst();
+        return edit(
+                known.isPresent() ? text : Sources.add(text, origin, source),
+                origin,
+                known.orElse(""),
+                filter -> add(filter, picked));
     }
 
     private static List<TablePattern> patterns(TaskText yaml, KeyPath list) {

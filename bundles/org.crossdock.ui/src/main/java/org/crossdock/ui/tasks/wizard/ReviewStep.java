@@ -3,7 +3,6 @@ package org.crossdock.ui.tasks.wizard;
 import java.nio.file.Path;
 import org.crossdock.engine.PlannedReplica;
 import org.crossdock.task.file.TaskFile;
-import org.crossdock.ui.kit.Units;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.PlanTabs;
 import org.crossdock.ui.tasks.TaskList;
@@ -54,7 +53,7 @@ final class ReviewStep extends Step {
                         summary,
                         way
                                 + (!preview.replicas().isEmpty()
-                                        ? PlannedReplica.verdict(preview.replicas(), Units::bytes)
+                                        ? PlannedReplica.verdict(preview.replicas())
                                         : preview.problems().isEmpty()
                                                 ? PlanTabs.summary(preview)
                                                 : "a run would be refused. You can still save the task."));

@@ -2,6 +2,7 @@ package org.crossdock.ui.tasks.wizard;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
 import org.crossdock.ui.tasks.TableChooser;
 import org.crossdock.ui.tasks.model.NewTask;
 import org.eclipse.swt.widgets.Composite;
@@ -20,7 +21,7 @@ final class TablesStep extends Step {
 
     @Override
     void create(Composite parent) {
-        chooser = new TableChooser(parent, change -> {
+        chooser = new TableChooser(parent, (source, change) -> {
             draft.changeTables(change);
             enter();
         });
@@ -29,7 +30,7 @@ final class TablesStep extends Step {
     @Override
     void enter() {
         requireNonNull(chooser).setSources(draft.source().stream().toList());
-        chooser.show(draft.tables());
+        draft.source().ifPresent(source -> requireNonNull(chooser).show(Map.of(source.id(), draft.tables())));
         setPageComplete(!draft.tables().include().isEmpty());
     }
 }

@@ -71,12 +71,13 @@ class TaskModelTest {
             Node node = whole
                     ? new Node.Namespace(server, table.namespace())
                     : new Node.Leaf(server, new TableSummary(table, 0, 0));
-            text = TableChoice.edit(text, FILE, filter -> TableChoice.tick(filter, List.of(node), on));
+            text = TableChoice.edit(text, FILE, "main", filter -> TableChoice.tick(filter, List.of(node), on));
             tables.stream()
                     .filter(other -> whole ? other.namespace().equals(table.namespace()) : other.equals(table))
                     .forEach(on ? ticked::add : ticked::remove);
 
-            TableFilter filter = TableChoice.tryToRead(TaskText.of(text, FILE)).orElseThrow();
+            TableFilter filter =
+                    TableChoice.tryToRead(TaskText.of(text, FILE), "main").orElseThrow();
             assertThat(tables.stream().filter(filter::selects)).as(text).containsExactlyInAnyOrderElementsOf(ticked);
         }
     }
@@ -87,6 +88,23 @@ class TaskModelTest {
                 new TableFilter(List.of(TablePattern.parse("shop.*")), List.of(TablePattern.parse("shop.ord*")));
         assertThatThrownBy(() -> TableChoice.add(filter, List.of(TablePattern.of(ORDERS))))
                 .hasMessageContaining("shop.ord* excludes it");
+    }
+
+    @Test
+    void aTableGoesIntoThePatternsThatHoldForItsSource() {
+        String text = TEXT.replace(
+                "target:", "  - {id: own, url: mysql://app@db2, tables: {include: [crm.people]}}\ntarget:");
+        TableName leads = new TableName("crm", "leads");
+
+        Task added = TaskFile.parse(TableChoice.include(text, FILE, List.of("own"), leads), FILE);
+        assertThat(added.forSource("own").tables().selects(leads)).isTrue();
+        assertThat(added.forSource("main").tables().selects(leads)).isFalse();
+        assertThat(TaskFile.parse(
+                        TableChoice.addFrom(text, FILE, connection("mysql://app@db2"), List.of(TablePattern.of(leads))),
+                        FILE))
+                .isEqualTo(added);
+        assertThatThrownBy(() -> TableChoice.include(TEXT + "  within: [shop.*]\n", FILE, List.of("main"), leads))
+                .hasMessageContaining("tables.within");
     }
 
     @Test
