@@ -24,4 +24,19 @@ public final class CrossdockException extends RuntimeException {
     public List<Problem> problems() {
         return problems;
     }
+
+    public Problem first() {
+        return problems.get(0);
+    }
+
+    public boolean is(Problem.Code code) {
+        return first().code() == code;
+    }
+
+    /** For a caller that carries on after a refusal, but must not take an outage for one. */
+    public void throwIfRetriable() {
+        if (first().retriable()) {
+            throw this;
+        }
+    }
 }

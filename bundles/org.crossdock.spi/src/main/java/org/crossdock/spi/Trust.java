@@ -10,6 +10,7 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -27,30 +28,38 @@ public final class Trust {
                     null, mode == Tls.Mode.VERIFY ? checking(authority) : new TrustManager[] {new Unchecked()}, null);
             return context;
         } catch (IOException | GeneralSecurityException e) {
-            throw new Problem(
-                            Problem.Code.BAD_TASK,
-                            authority.map(Path::toString).orElse("tls"),
-                            "It cannot be read as certificates: " + e + ".",
-                            "Name a PEM file in tls-ca.")
-                    .exception(e);
+            throw unreadable(authority.map(Path::toString).orElse("tls"), e);
         }
     }
 
     private static TrustManager[] checking(Optional<Path> authority) throws GeneralSecurityException, IOException {
-        KeyStore named = null;
-        if (authority.isPresent()) {
-            named = KeyStore.getInstance(KeyStore.getDefaultType());
-            named.load(null, null);
-            try (InputStream file = Files.newInputStream(authority.get())) {
-                for (Certificate certificate :
-                        CertificateFactory.getInstance("X.509").generateCertificates(file)) {
-                    named.setCertificateEntry(Integer.toString(named.size()), certificate);
-                }
-            }
-        }
         TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(named);
+        factory.init(authority.isPresent() ? store(certificates(authority.get())) : null);
         return factory.getTrustManagers();
+    }
+
+    public static Set<Certificate> certificates(Path authority) throws GeneralSecurityException, IOException {
+        try (InputStream file = Files.newInputStream(authority)) {
+            return Set.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(file));
+        }
+    }
+
+    public static KeyStore store(Set<Certificate> certificates) throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        for (Certificate certificate : certificates) {
+            store.setCertificateEntry("authority-" + store.size(), certificate);
+        }
+        return store;
+    }
+
+    public static CrossdockException unreadable(String authority, Exception cause) {
+        return new Problem(
+                        Problem.Code.BAD_TASK,
+                        authority,
+                        "It cannot be read as certificates: " + cause + ".",
+                        "Name a PEM file in tls-ca.")
+                .exception(cause);
     }
 
     private static final class Unchecked implements X509TrustManager {

@@ -86,9 +86,7 @@ public record Badge(Badges sql, long id) {
                 any = true;
             } catch (CrossdockException failure) {
                 // Otherwise it has ended by itself, or is another user's.
-                if (failure.problems().get(0).retriable()) {
-                    throw failure;
-                }
+                failure.throwIfRetriable();
             }
         }
         return any;

@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
+import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.schema.ValueType;
+import org.crossdock.spi.target.Alteration;
 
 /** How one engine writes names and values in SQL. Whatever passes through it stays a name or a value. */
 public interface Dialect {
@@ -60,5 +62,21 @@ public interface Dialect {
         Bytes text = new Bytes();
         literal(column.type(), new Cursor(value).next(), column, text);
         return text.toString();
+    }
+
+    /** What the rows of a table get in a new column. */
+    default String literal(TableName table, Column column, Alteration.Fill fill) {
+        Cursor value = new Cursor(fill.value()).next();
+        if (value.isNull()) {
+            return "NULL";
+        }
+        try {
+            Bytes text = new Bytes();
+            literal(fill.type(), value, column, text);
+            return text.toString();
+        } catch (UnfitValue unfit) {
+            throw UnfitValue.problem(table + ", column " + column.name(), String.valueOf(unfit.getMessage()))
+                    .exception(unfit);
+        }
     }
 }

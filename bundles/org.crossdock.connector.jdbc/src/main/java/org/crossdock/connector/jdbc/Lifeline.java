@@ -38,7 +38,7 @@ final class Lifeline implements Watchdog.Line {
         try (Connection other = login.connect()) {
             return mark.isEmpty() || ask(other, backends.atWork(mark.get())).isPresent();
         } catch (SQLException e) {
-            return owner.failure(e).problems().get(0).code() != Problem.Code.CONNECTION;
+            return !owner.failure(e).is(Problem.Code.CONNECTION);
         }
     }
 

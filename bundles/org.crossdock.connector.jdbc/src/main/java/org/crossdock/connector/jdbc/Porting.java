@@ -44,7 +44,7 @@ public final class Porting {
                 .forEach(index -> omissions.add("index " + index.name()));
         List<Index> indexes = table.indexes().stream()
                 .filter(Index::portable)
-                .map(index -> new Index(index.name(), index.kind(), index.parts(), true, ""))
+                .map(index -> index.withDefinition(""))
                 .toList();
         List<ForeignKey> keys = table.foreignKeys().stream()
                 .map(key -> named(key, key.name(), ""))

@@ -57,10 +57,7 @@ public final class Scans {
             session.execute("SELECT 1 FROM " + table + " WHERE (" + filter + ") LIMIT 0");
             return Optional.empty();
         } catch (CrossdockException failure) {
-            return Optional.of("The source cannot run the condition: "
-                    + Sessions.sentence(Session.origin(failure)
-                            .filter(error -> !failure.problems().get(0).retriable())
-                            .orElseThrow(() -> failure)));
+            return Optional.of("The source cannot run the condition: " + Sessions.sentence(Session.refusal(failure)));
         }
     }
 }

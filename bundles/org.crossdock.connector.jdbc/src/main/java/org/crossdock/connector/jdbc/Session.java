@@ -63,6 +63,10 @@ public final class Session implements AutoCloseable {
         return line.isCut() ? owner.stalled().exception(error) : owner.failure(error);
     }
 
+    public int majorVersion() {
+        return call(open -> open.getMetaData().getDatabaseMajorVersion());
+    }
+
     public Tuning tuning() {
         return owner.tuning();
     }
@@ -118,7 +122,7 @@ public final class Session implements AutoCloseable {
         try {
             return attempt.get();
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE) {
+            if (!failure.is(Problem.Code.PRIVILEGE)) {
                 throw failure;
             }
             return otherwise.apply(failure);
@@ -138,6 +142,12 @@ public final class Session implements AutoCloseable {
     /** The server's own error behind a failure, if there was one. */
     public static Optional<SQLException> origin(CrossdockException failure) {
         return failure.getCause() instanceof SQLException origin ? Optional.of(origin) : Optional.empty();
+    }
+
+    /** The same, if it is a lasting answer. Any other failure is thrown on. */
+    public static SQLException refusal(CrossdockException failure) {
+        failure.throwIfRetriable();
+        return origin(failure).orElseThrow(() -> failure);
     }
 
     /** Any thread may call it. The server rolls back what is not committed. */

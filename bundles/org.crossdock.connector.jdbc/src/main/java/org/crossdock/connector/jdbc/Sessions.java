@@ -98,40 +98,44 @@ public final class Sessions implements AutoCloseable {
     }
 
     CrossdockException failure(SQLException error) {
-        Problem.Code code = classifier.apply(error);
-        String said = sentence(error);
-        Problem problem;
-        if (isAboutCertificate(error)) {
-            problem = problem(
-                    Problem.Code.LOGIN,
-                    "The server's certificate is not trusted, or is for another name: " + sentence(root(error)),
-                    "Name the authority that signed it in tls-ca, and the host as the certificate does.");
-        } else if (code == Problem.Code.CONNECTION) {
-            problem = problem(
-                    code,
-                    (reached ? "The connection was lost: " : "The server cannot be reached: ") + sentence(root(error)),
-                    "Check that the server is up, and the host, port and tls settings.");
-        } else if (code == Problem.Code.LOGIN) {
-            problem = problem(
-                    code, "The server refused the login: " + said, "Check the user, the password and the database.");
-        } else if (code == Problem.Code.PRIVILEGE) {
-            problem = problem(code, "The user lacks a privilege: " + said, "Grant it, and run the task again.");
-        } else if (code == Problem.Code.BUSY) {
-            problem = problem(
-                    code,
-                    "The server is busy: " + said,
-                    "Look for long transactions or a lack of connections, and try again.");
-        } else if (code == Problem.Code.UNWRITABLE) {
-            problem = problem(
-                    written ? code : Problem.Code.SERVER,
-                    "The server takes no writes: " + said,
-                    "Make room on its disk, or make it writable.");
-        } else if (code == Problem.Code.LOG_LOST) {
-            problem = logLost(said);
-        } else {
-            problem = problem(code, "The server answered: " + said, "Mend that on the server, and run the task again.");
-        }
+        Problem problem = isAboutCertificate(error)
+                ? problem(
+                        Problem.Code.LOGIN,
+                        "The server's certificate is not trusted, or is for another name: " + sentence(root(error)),
+                        "Name the authority that signed it in tls-ca, and the host as the certificate does.")
+                : worded(classifier.apply(error), error);
         return problem.exception(error);
+    }
+
+    private Problem worded(Problem.Code code, SQLException error) {
+        String said = sentence(error);
+        return switch (code) {
+            case CONNECTION ->
+                problem(
+                        code,
+                        (reached ? "The connection was lost: " : "The server cannot be reached: ")
+                                + sentence(root(error)),
+                        "Check that the server is up, and the host, port and tls settings.");
+            case LOGIN ->
+                problem(
+                        code,
+                        "The server refused the login: " + said,
+                        "Check the user, the password and the database.");
+            case PRIVILEGE -> problem(code, "The user lacks a privilege: " + said, "Grant it, and run the task again.");
+            case BUSY ->
+                problem(
+                        code,
+                        "The server is busy: " + said,
+                        "Look for long transactions or a lack of connections, and try again.");
+            case UNWRITABLE ->
+                problem(
+                        written ? code : Problem.Code.SERVER,
+                        "The server takes no writes: " + said,
+                        "Make room on its disk, or make it writable.");
+            case LOG_LOST -> logLost(said);
+            default ->
+                problem(code, "The server answered: " + said, "Mend that on the server, and run the task again.");
+        };
     }
 
     Problem stalled() {

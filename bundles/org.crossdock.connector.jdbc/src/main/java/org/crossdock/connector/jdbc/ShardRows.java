@@ -123,7 +123,7 @@ final class ShardRows {
         try {
             write.run();
         } catch (CrossdockException failure) {
-            if (!failure.problems().get(0).retriable()) {
+            if (!failure.first().retriable()) {
                 undo();
                 uniques()
                         .forEach(places -> SqlRowWriter.slices(
@@ -140,7 +140,7 @@ final class ShardRows {
 
     /** The other row may have gone since the server refused this one. */
     private static CrossdockException asCollision(CrossdockException failure) {
-        Problem problem = failure.problems().get(0);
+        Problem problem = failure.first();
         return DUPLICATE.matcher(problem.cause()).find()
                 ? new Problem(Problem.Code.COLLISION, problem.subject(), problem.cause(), REMEDY).exception(failure)
                 : failure;

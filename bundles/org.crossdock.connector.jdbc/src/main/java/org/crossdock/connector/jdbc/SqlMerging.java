@@ -2,8 +2,6 @@ package org.crossdock.connector.jdbc;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Index;
@@ -81,14 +79,9 @@ public abstract class SqlMerging implements Merging {
 
     @Override
     public final String filling(Claim claim, Table found, Column column, Alteration.Fill fill) {
-        Cursor value = new Cursor(fill.value()).next();
-        Bytes literal = new Bytes();
-        if (value.isNull()) {
-            literal.put("NULL");
-        } else {
-            dialect.literal(fill.type(), value, column, literal);
-        }
-        return "UPDATE " + dialect.quote(claim.table()) + " SET " + assignment(found, column, literal.toString())
+
+        return "UPDATE " + dialect.quote(claim.table()) + " SET "
+                + assignment(found, column, dialect.literal(claim.table(), column, fill))
                 + own(claim.takingUnclaimed(false));
     }
 

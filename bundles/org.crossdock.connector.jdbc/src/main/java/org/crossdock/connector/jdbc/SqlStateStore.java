@@ -104,7 +104,7 @@ public abstract class SqlStateStore implements StateStore {
             return opened;
         } catch (CrossdockException failure) {
             // A server with no connection to spare may still serve the task.
-            if (failure.problems().get(0).code() == Problem.Code.CONNECTION) {
+            if (failure.is(Problem.Code.CONNECTION)) {
                 throw failure;
             }
             return session;

@@ -1,15 +1,11 @@
 package org.crossdock.connector.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.RowCondition;
 import org.crossdock.spi.Problem;
@@ -26,11 +22,6 @@ import org.crossdock.spi.source.Subscription;
 
 /** The binary log. The source keeps nothing for a task: its log must simply last. */
 record Binlog(MyLink link) implements ChangeLog {
-    private static final Pattern READS_LOG =
-            Pattern.compile("GRANT .*(REPLICATION (SLAVE|REPLICA)(,| ON)|ALL PRIVILEGES ON).*\\*\\.\\* .*");
-    private static final Pattern SEES_POSITION =
-            Pattern.compile("GRANT .*(REPLICATION CLIENT|BINLOG MONITOR|SUPER|ALL PRIVILEGES ON).*\\*\\.\\* .*");
-    private static final Pattern LOCKS = Pattern.compile("GRANT .*(LOCK TABLES|RELOAD|FLUSH_TABLES|ALL PRIVILEGES).*");
 
     /** Settings under which the log would not hold every change in a form that is read here, and what they must be. */
     private static final Map<String, String> NEEDED = new TreeMap<>(Map.of("log_bin", "ON", "binlog_format", "ROW"));
@@ -42,17 +33,8 @@ record Binlog(MyLink link) implements ChangeLog {
 
     private List<Problem> checkServer(List<Table> tables) {
         List<Problem> problems = new ArrayList<>();
-        Map<String, String> settings = link
-                .control
-                .query(
-                        row -> Map.entry(row.getString(1), row.getString(2)),
-                        NEEDED.keySet().stream()
-                                .collect(joining(
-                                        "', '",
-                                        "SHOW GLOBAL VARIABLES WHERE variable_name IN ('",
-                                        "', 'log_slave_updates', 'log_replica_updates', 'wsrep_on')")))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Map<String, String> settings =
+                link.variables("log_bin", "binlog_format", "log_slave_updates", "log_replica_updates", "wsrep_on");
         NEEDED.forEach((name, needed) -> {
             if (!settings.getOrDefault(name, needed).equalsIgnoreCase(needed)) {
                 problems.add(link.sessions
@@ -75,22 +57,21 @@ record Binlog(MyLink link) implements ChangeLog {
                     "It is a replica or a Galera node that does not log the changes it receives.",
                     "Turn log_replica_updates on, or name the primary."));
         }
-        List<String> grants = link.control.texts("SHOW GRANTS");
-        if (grants.stream().noneMatch(READS_LOG.asMatchPredicate())
-                || grants.stream().noneMatch(SEES_POSITION.asMatchPredicate())
-                || grants.stream().noneMatch(LOCKS.asMatchPredicate())) {
+        Grants grants = new Grants(link.control);
+        if (!grants.hasGlobal("REPLICATION SLAVE", "REPLICATION REPLICA")
+                || !grants.hasGlobal("REPLICATION CLIENT", "BINLOG MONITOR", "SUPER")
+                || !grants.hasAnywhere("LOCK TABLES", "RELOAD", "FLUSH_TABLES")) {
             problems.add(link.sessions
                     .problem(
                             Problem.Code.PRIVILEGE,
                             "The user may not read the log, or tie a snapshot to it.",
                             "Grant REPLICATION SLAVE and REPLICATION CLIENT on *.*, and LOCK TABLES on the databases; or use mode full.")
-                    .fixedBy(streamingGrants(tables)));
+                    .fixedBy(streamingGrants(grants, tables)));
         }
         return problems;
     }
 
-    private String[] streamingGrants(List<Table> tables) {
-        Grants grants = new Grants(link.control);
+    private static String[] streamingGrants(Grants grants, List<Table> tables) {
         return Stream.concat(
                         Stream.of(grants.on("*.*", "REPLICATION SLAVE, REPLICATION CLIENT")),
                         tables.stream()
@@ -233,27 +214,6 @@ record Binlog(MyLink link) implements ChangeLog {
     @Override
     public boolean omitsCascades() {
         return !link.isMySql(9, 6, 0) || link.control.test("SELECT @@innodb_native_foreign_keys");
-    }
-
-    @Override
-    public void include(Subscription subscription) {
-        // The log has every table.
-    }
-
-    @Override
-    public void exclude(String name, TableName table) {
-        // The source keeps nothing for a task.
-    }
-
-    /** The log holds every statement that changes a table. */
-    @Override
-    public Map<TableName, String> memos(Subscription subscription) {
-        return Map.of();
-    }
-
-    @Override
-    public boolean continues(String earlier, String later) {
-        return true;
     }
 
     @Override

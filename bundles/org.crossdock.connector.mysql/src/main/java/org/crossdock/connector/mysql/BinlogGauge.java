@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.assess.LogGauge;
@@ -19,13 +18,12 @@ import org.crossdock.spi.source.Subscription;
 record BinlogGauge(MyLink link) implements LogGauge {
     @Override
     public Retention retention() {
-        Map<String, String> settings = link
-                .control
-                .query(
-                        row -> Map.entry(row.getString(1), row.getString(2)),
-                        "SHOW GLOBAL VARIABLES WHERE variable_name IN ('binlog_expire_logs_seconds', 'expire_logs_days', 'binlog_expire_logs_auto_purge', 'max_binlog_total_size', 'binlog_space_limit')")
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Map<String, String> settings = link.variables(
+                "binlog_expire_logs_seconds",
+                "expire_logs_days",
+                "binlog_expire_logs_auto_purge",
+                "max_binlog_total_size",
+                "binlog_space_limit");
         Function<String, Double> number = name -> Double.valueOf(settings.getOrDefault(name, "0"));
         return new Retention(
                 Stream.of(

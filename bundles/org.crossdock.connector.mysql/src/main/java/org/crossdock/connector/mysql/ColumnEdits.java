@@ -12,9 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import org.crossdock.spi.data.Bytes;
 import org.crossdock.spi.data.Cursor;
-import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.data.ValueText;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
@@ -155,27 +153,19 @@ final class ColumnEdits {
         if (value.isNull()) {
             return "NULL";
         }
-        Bytes text = new Bytes();
-        String hex = " X'" + HexFormat.of().formatHex(fill.value(), value.start(), value.end()) + "'";
+        String hex = "X'" + HexFormat.of().formatHex(fill.value(), value.start(), value.end()) + "'";
+        String text;
         if (fill.type().kind() == ValueType.Kind.BYTES) {
-            text.put(fill.type().labels().stream()
+            text = fill.type().labels().stream()
                             .map(charset -> "_" + charset)
                             .findFirst()
-                            .orElse("")
-                    + hex);
+                            .orElse("") + " " + hex;
         } else if (fill.type().isText() && isLarge(column) && !losesDigits(column, value)) {
             // The server keeps such a default as the text of an expression, in which quotes and emoji come to harm.
-            text.put("CONVERT(" + hex.strip() + " USING utf8mb4)");
+            text = "CONVERT(" + hex + " USING utf8mb4)";
         } else {
-            try {
-                SQL.literal(fill.type(), value, column, text);
-            } catch (UnfitValue unfit) {
-                throw UnfitValue.problem(
-                                alteration.found().name() + ", column " + column.name(),
-                                String.valueOf(unfit.getMessage()))
-                        .exception(unfit);
-            }
+            text = SQL.literal(alteration.found().name(), column, fill);
         }
-        return isLarge(column) ? "(" + text + ")" : text.toString();
+        return isLarge(column) ? "(" + text + ")" : text;
     }
 }

@@ -1,12 +1,12 @@
 package org.crossdock.connector.mysql;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.crossdock.connector.jdbc.Pairs;
 
 /**
  * What becomes of a table's indexes, checks or foreign keys when its design changes.
@@ -30,8 +30,10 @@ record Difference<T>(List<T> dropped, List<T> staying, List<T> added, Map<T, T> 
             BiPredicate<T, T> alike,
             BiPredicate<T, T> lasts) {
         BiPredicate<T, T> namesakes = (one, other) -> name.apply(one).equalsIgnoreCase(name.apply(other));
-        Map<T, T> designs = pairs(found, before, List.of(namesakes.and(alike), alike, namesakes));
-        Map<T, T> successors = pairs(before, after, List.of(namesakes.and(lasts), lasts));
+        Map<T, T> designs = Pairs.take(
+                new ArrayList<>(found), new ArrayList<>(before), List.of(namesakes.and(alike), alike, namesakes));
+        Map<T, T> successors =
+                Pairs.take(new ArrayList<>(before), new ArrayList<>(after), List.of(namesakes.and(lasts), lasts));
         Predicate<T> goes = part -> designs.containsKey(part) && !successors.containsKey(designs.get(part));
         return new Difference<>(
                 found.stream().filter(goes).toList(),
@@ -39,23 +41,5 @@ record Difference<T>(List<T> dropped, List<T> staying, List<T> added, Map<T, T> 
                 after.stream().filter(part -> !successors.containsValue(part)).toList(),
                 designs,
                 successors);
-    }
-
-    /** Each test in turn pairs off those that the tests before it left single. */
-    private static <T> Map<T, T> pairs(List<T> left, List<T> right, List<BiPredicate<T, T>> tests) {
-        Map<T, T> pairs = new LinkedHashMap<>();
-        List<T> single = new ArrayList<>(right);
-        for (BiPredicate<T, T> test : tests) {
-            for (T one : left) {
-                single.stream()
-                        .filter(other -> !pairs.containsKey(one) && test.test(one, other))
-                        .findFirst()
-                        .ifPresent(other -> {
-                            pairs.put(one, other);
-                            single.remove(other);
-                        });
-            }
-        }
-        return pairs;
     }
 }

@@ -29,6 +29,8 @@ final class Grants {
     private static final Pattern LINE =
             Pattern.compile("(?s)(GRANT|REVOKE) (.+?) ON " + NAME + "\\." + NAME + " (?:TO|FROM) .*");
     private static final Pattern PATTERN_PART = Pattern.compile("(?s)\\\\?(.)");
+    private static final Pattern USED = Pattern.compile(
+            "ALL PRIVILEGES|SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|INDEX|LOCK TABLES|REPLICATION (SLAVE|CLIENT)|BINLOG MONITOR");
     private static final String ALL = "ALL PRIVILEGES";
     private static final int NO_GRANT_TABLES = 1290;
 
@@ -36,6 +38,10 @@ final class Grants {
     private record Line(boolean grants, List<String> privileges, String database, String table) {
         boolean gives(String privilege) {
             return privileges.contains(privilege) || privileges.contains(ALL);
+        }
+
+        String scope() {
+            return database.isEmpty() ? "" : " on " + database + "." + (table.isEmpty() ? "*" : table);
         }
 
         boolean covers(String name) {
@@ -53,7 +59,7 @@ final class Grants {
                 .filter(Matcher::matches)
                 .map(line -> new Line(
                         line.group(1).equals("GRANT"),
-                        List.of(line.group(2).split(", ", -1)),
+                        List.of(line.group(2).split(", ?", -1)),
                         bare(line.group(3)),
                         bare(line.group(4))))
                 .toList();
@@ -84,6 +90,30 @@ final class Grants {
                     default -> Pattern.quote(part.group(1));
                 })
                 .collect(joining("", "(?is)", ""));
+    }
+
+    /** Whether the user has one of these on the whole server. */
+    boolean hasGlobal(String... privileges) {
+        return giving(privileges).anyMatch(line -> line.database().isEmpty());
+    }
+
+    boolean hasAnywhere(String... privileges) {
+        return giving(privileges).findAny().isPresent();
+    }
+
+    private Stream<Line> giving(String... privileges) {
+        return lines.stream()
+                .filter(line -> line.grants() && Stream.of(privileges).anyMatch(line::gives));
+    }
+
+    /** Those of the privileges that a migration uses, each with where it holds. */
+    List<String> used() {
+        return lines.stream()
+                .filter(Line::grants)
+                .flatMap(line -> line.privileges().stream()
+                        .filter(USED.asMatchPredicate())
+                        .map(privilege -> privilege + line.scope()))
+                .toList();
     }
 
     /** Those of the privileges that the user has neither on the table nor above it. A table with no name stands for its database. */
@@ -152,8 +182,7 @@ final class Grants {
     List<Problem> checkWriting(List<TableMapping> tables) {
         String consequence = "the task cannot write there";
         List<Problem> problems = new ArrayList<>();
-        boolean hasState = session.test("SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = '"
-                + SqlStateStore.SCHEMA + "' AND table_name = 'entries'");
+        boolean hasState = MyStateStore.exists(session);
         require(
                         SqlStateStore.SCHEMA,
                         Stream.of("tasks", "entries"),

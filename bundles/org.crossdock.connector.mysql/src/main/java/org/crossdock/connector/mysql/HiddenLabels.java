@@ -49,14 +49,7 @@ record HiddenLabels(Session session, TableName table) {
         String mended = extras.substring(0, tokens.get(at - 1).start())
                 + clause.orElse("")
                 + extras.substring(tokens.get(at).end());
-        return new Column(
-                column.name(),
-                column.type(),
-                column.declaration(),
-                column.nullable(),
-                column.filler(),
-                mended,
-                column.comment());
+        return column.withExtras(mended);
     }
 
     private Column withLabels(Column column) {
@@ -90,9 +83,7 @@ record HiddenLabels(Session session, TableName table) {
                 session.execute("DROP TEMPORARY TABLE " + scratch);
             }
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).retriable()) {
-                throw failure;
-            }
+            failure.throwIfRetriable();
             return Optional.empty();
         }
     }

@@ -2,13 +2,9 @@ package org.crossdock.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.crossdock.connector.jdbc.Pages;
 import org.crossdock.connector.jdbc.SqlServer;
 import org.crossdock.spi.Browser;
@@ -21,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A read-only look at a MySQL server. */
 final class MyBrowser extends SqlServer implements Browser {
-    private static final Pattern GRANT = Pattern.compile("GRANT (.*?) ON (.*?) TO ");
-    private static final Pattern USED = Pattern.compile(
-            "ALL PRIVILEGES|SELECT|INSERT|UPDATE|DELETE|CREATE|ALTER|INDEX|LOCK TABLES|REPLICATION (SLAVE|CLIENT)|BINLOG MONITOR");
 
     private final MyLink link;
 
@@ -51,25 +44,8 @@ final class MyBrowser extends SqlServer implements Browser {
                 (link.isMariaDb() ? "MariaDB " : "MySQL ") + link.version.split("-", -1)[0],
                 control.test("SELECT @@read_only") ? "read-only replica" : "primary",
                 Optional.of(encryption).filter(text -> !text.isEmpty()),
-                privileges(),
+                new Grants(control).used(),
                 new Binlog(link).checkServer());
-    }
-
-    /** Those that a migration uses, each with the databases that it holds for. */
-    private List<String> privileges() {
-        List<String> held = new ArrayList<>();
-        for (String line : control.texts("SHOW GRANTS")) {
-            Matcher grant = GRANT.matcher(line);
-            if (grant.lookingAt()) {
-                String scope = grant.group(2).equals("*.*")
-                        ? ""
-                        : " on " + grant.group(2).replace("`", "");
-                Arrays.stream(grant.group(1).split(", ?", -1))
-                        .filter(USED.asMatchPredicate())
-                        .forEach(privilege -> held.add(privilege + scope));
-            }
-        }
-        return held;
     }
 
     @Override

@@ -81,7 +81,7 @@ record MyCatalog(Session session, boolean ofTarget) implements Catalog {
                     || !MyDesigner.fits(table.namespace())) {
                 return Optional.empty();
             }
-            throw failure.problems().get(0).code() == Problem.Code.PRIVILEGE
+            throw failure.is(Problem.Code.PRIVILEGE)
                     ? new Grants(session).hidden(table, ofTarget).exception(failure)
                     : failure;
         }

@@ -115,6 +115,10 @@ record MyDdl(String collation) {
                 Pattern.quote(SQL.quote(name)), Matcher.quoteReplacement(SQL.quote(replacement)));
     }
 
+    static String lockToRead(Stream<TableName> tables) {
+        return tables.map(table -> SQL.quote(table) + " READ").collect(joining(", ", "LOCK TABLES ", ""));
+    }
+
     static String toInnoDb(TableName table) {
         return "ALTER TABLE " + SQL.quote(table) + " ENGINE = InnoDB";
     }

@@ -1,7 +1,5 @@
 package org.crossdock.connector.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -48,14 +46,11 @@ final class MyFence implements Fence {
 
     @Override
     public List<Problem> check(boolean passable) {
-        List<String> grants = link.control.texts("SHOW GRANTS");
+        Grants grants = new Grants(link.control);
         return Stream.of(
                         link.isMariaDb() ? "READ_ONLY ADMIN" : "SYSTEM_VARIABLES_ADMIN",
                         passable && !link.isMariaDb() ? "CONNECTION_ADMIN" : "")
-                .filter(privilege -> !privilege.isEmpty()
-                        && grants.stream()
-                                .noneMatch(grant -> grant.matches(
-                                        "GRANT .*\\b(ALL PRIVILEGES|SUPER|" + privilege + ")\\b.*ON \\*\\.\\* .*")))
+                .filter(privilege -> !privilege.isEmpty() && !grants.hasGlobal("SUPER", privilege))
                 .map(privilege -> link.sessions.problem(
                         Problem.Code.PRIVILEGE,
                         "The user lacks " + privilege + ", which the fence needs.",
@@ -109,7 +104,7 @@ final class MyFence implements Fence {
             return Optional.of(
                     session().query(row -> "the prepared XA transaction " + row.getString("data"), "XA RECOVER"));
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.PRIVILEGE && !MyLink.failedWith(failure, XA_DENIED)) {
+            if (!failure.is(Problem.Code.PRIVILEGE) && !MyLink.failedWith(failure, XA_DENIED)) {
                 throw failure;
             }
             return Optional.empty();
@@ -142,10 +137,7 @@ final class MyFence implements Fence {
                         || !link.isMariaDb() && session().test("SELECT @@global.super_read_only"))) {
             return prepared.get();
         }
-        String lock = tables.stream()
-                .map(table -> MyDialect.SQL.quote(table) + " READ")
-                .collect(joining(", ", "LOCK TABLES ", ""));
-        if (isHeldUp(lock)) {
+        if (isHeldUp(MyDdl.lockToRead(tables.stream()))) {
             return List.of(
                     "an open transaction that has written to the task's tables (see information_schema.innodb_trx)");
         }
@@ -158,7 +150,7 @@ final class MyFence implements Fence {
             session().execute(sql);
             return false;
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.BUSY) {
+            if (!failure.is(Problem.Code.BUSY)) {
                 throw failure;
             }
             return true;

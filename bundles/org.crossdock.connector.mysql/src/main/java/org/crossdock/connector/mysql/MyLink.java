@@ -2,14 +2,11 @@ package org.crossdock.connector.mysql;
 
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,6 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.Sessions;
 import org.crossdock.spi.CrossdockException;
@@ -25,6 +23,7 @@ import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.Tls;
+import org.crossdock.spi.Trust;
 
 /** Logs in to one server. Every session is strict and in UTC, whatever the server's defaults. */
 final class MyLink {
@@ -80,6 +79,16 @@ final class MyLink {
     /** The statement that changes a setting of the server: for good, where the server can store it. */
     String setting(String name, Object value) {
         return "SET " + (isMySql(8, 0, 0) ? "PERSIST " : "GLOBAL ") + name + " = " + value;
+    }
+
+    /** Those of these settings that the server has. */
+    Map<String, String> variables(String... names) {
+        return control
+                .query(
+                        row -> Map.entry(row.getString(1), row.getString(2)),
+                        "SHOW GLOBAL VARIABLES WHERE variable_name IN ('" + String.join("', '", names) + "')")
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     MyDialect dialect() {
@@ -141,32 +150,22 @@ final class MyLink {
 
     /** The driver reads no PEM. */
     private static synchronized Path trustStore(Path authority) {
-        try (InputStream in = Files.newInputStream(authority)) {
-            Set<Certificate> certificates =
-                    Set.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(in));
+        try {
+            Set<Certificate> certificates = Trust.certificates(authority);
             Path made = TRUST_STORES.get(certificates);
             if (made != null && Files.exists(made)) {
                 return made;
             }
-            KeyStore store = KeyStore.getInstance("PKCS12");
-            store.load(null, null);
-            for (Certificate certificate : certificates) {
-                store.setCertificateEntry("authority-" + store.size(), certificate);
-            }
+
             Path file = Files.createTempFile("crossdock-trust", ".p12");
             file.toFile().deleteOnExit();
             try (OutputStream out = Files.newOutputStream(file)) {
-                store.store(out, TRUST_STORE_PASSWORD.toCharArray());
+                Trust.store(certificates).store(out, TRUST_STORE_PASSWORD.toCharArray());
             }
             TRUST_STORES.put(certificates, file);
             return file;
         } catch (IOException | GeneralSecurityException e) {
-            throw new Problem(
-                            Problem.Code.BAD_TASK,
-                            authority.toString(),
-                            "It cannot be read as certificates: " + e + ".",
-                            "Name a PEM file in tls-ca.")
-                    .exception(e);
+            throw Trust.unreadable(authority.toString(), e);
         }
     }
 

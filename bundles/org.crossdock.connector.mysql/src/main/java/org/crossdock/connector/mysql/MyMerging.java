@@ -24,14 +24,7 @@ final class MyMerging extends SqlMerging {
 
     @Override
     public Column nullable(Column column) {
-        return new Column(
-                column.name(),
-                column.type(),
-                column.declaration(),
-                true,
-                column.filler(),
-                column.extras().replaceFirst(" NOT NULL", " NULL"),
-                column.comment());
+        return column.withNullable(true).withExtras(column.extras().replaceFirst(" NOT NULL", " NULL"));
     }
 
     @Override

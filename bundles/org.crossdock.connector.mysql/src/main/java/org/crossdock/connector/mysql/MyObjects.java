@@ -161,9 +161,7 @@ final class MyObjects {
             return session.query(MyObjects::columns, "SHOW CREATE " + entry.noun() + " " + SQL.quote(entry.name()))
                     .get(0);
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).retriable()) {
-                throw failure;
-            }
+            failure.throwIfRetriable();
             return Map.of();
         }
     }

@@ -23,7 +23,7 @@ record MyReplication(MyLink link) implements Replication {
 
     @Override
     public List<Problem> checkFollows(Source primary) {
-        return new Binlog(link).isReplica() && (link.isMariaDb() || link.control.test("SELECT @@gtid_mode = 'ON'"))
+        return new Binlog(link).isReplica() && new LogServer(link).hasGtids()
                 ? List.of()
                 : List.of(link.sessions.problem(
                         Problem.Code.SERVER_SETTING,

@@ -98,7 +98,7 @@ final class MyRowWriter extends SqlRowWriter {
         try {
             done = session.call(statement);
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.SERVER
+            if (!failure.is(Problem.Code.SERVER)
                     || !isAboutValue(Session.origin(failure).orElseThrow())) {
                 throw failure;
             }

@@ -61,7 +61,7 @@ final class MySchemaWriter implements SchemaWriter {
             session.execute(ddl.create(table));
         } catch (CrossdockException failure) {
             SQLException error = Session.origin(failure)
-                    .filter(origin -> failure.problems().get(0).code() == Problem.Code.SERVER)
+                    .filter(origin -> failure.is(Problem.Code.SERVER))
                     .orElseThrow(() -> failure);
             throw new Problem(
                             Problem.Code.SCHEMA,
@@ -89,9 +89,7 @@ final class MySchemaWriter implements SchemaWriter {
                 try {
                     make(object, maker, notes);
                 } catch (CrossdockException failure) {
-                    SQLException error = Session.origin(failure)
-                            .filter(origin -> !failure.problems().get(0).retriable())
-                            .orElseThrow(() -> failure);
+                    SQLException error = Session.refusal(failure);
                     // The name of a trigger may be taken by one of another table.
                     if (!DUPLICATE.contains(error.getErrorCode())
                             || object.owner().isPresent() && !hasTrigger(object.id())) {

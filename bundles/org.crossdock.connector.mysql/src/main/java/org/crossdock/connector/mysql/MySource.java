@@ -58,9 +58,7 @@ final class MySource extends SqlServer implements Source {
             use.accept(new Badge(MyBadges.SQL, name));
         } catch (CrossdockException failure) {
             // Otherwise it has no named locks, as in some Galera clusters, and can be read all the same.
-            if (failure.problems().get(0).retriable()) {
-                throw failure;
-            }
+            failure.throwIfRetriable();
         }
     }
 

@@ -1,5 +1,6 @@
 package org.crossdock.connector.mysql;
 
+import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
 
 /** The state's tables, and a named lock. */
@@ -24,6 +25,10 @@ final class MyStateStore extends SqlStateStore {
 
     @Override
     protected boolean exists() {
+        return exists(session);
+    }
+
+    static boolean exists(Session session) {
         return session.test("SELECT COUNT(*) FROM information_schema.tables WHERE table_schema = '" + SCHEMA
                 + "' AND table_name = 'entries'");
     }

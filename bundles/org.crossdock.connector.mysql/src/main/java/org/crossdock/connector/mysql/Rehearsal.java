@@ -73,12 +73,10 @@ final class Rehearsal {
         try (Scratch scratch = new Scratch(link, before.name().namespace(), sameEngine)) {
             return new Rehearsal(link, alter, scratch).run(strict);
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).retriable()) {
-                throw failure;
-            }
+            failure.throwIfRetriable();
             String said = Session.origin(failure)
                     .map(SQLException::getMessage)
-                    .orElse(failure.problems().get(0).cause());
+                    .orElse(failure.first().cause());
             throw new Unclear(
                     MyLink.failedWith(failure, NO_RIGHT_TO_DATABASE)
                             ? "Crossdock may not try its ALTER TABLE out; grant CREATE TEMPORARY TABLES on "

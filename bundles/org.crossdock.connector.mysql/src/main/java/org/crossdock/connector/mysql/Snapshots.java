@@ -1,7 +1,5 @@
 package org.crossdock.connector.mysql;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -117,10 +115,8 @@ record Snapshots(MyLink link, List<Table> tables) {
                 // An XA transaction whose session is gone holds only InnoDB's locks, which count outside autocommit.
                 locker.execute("SET autocommit = 0, innodb_lock_wait_timeout = " + LOCK_WAIT_SECONDS);
             }
-            String lock = tables.stream()
-                    .map(table -> MyDialect.SQL.quote(table.name()) + " READ")
-                    .collect(joining(", ", "LOCK TABLES ", ""));
-            if (!locker.denials(lock).isEmpty()) {
+            if (!locker.denials(MyDdl.lockToRead(tables.stream().map(Table::name)))
+                    .isEmpty()) {
                 locker.execute("FLUSH TABLES WITH READ LOCK");
             }
             sessions.forEach(session -> session.execute(START));

@@ -23,7 +23,7 @@ record Starts(MyLink link, LogServer server) {
             requireNoRedefinition(LogPosition.parse(position(start)), new Followed(subscription, link));
             return List.of();
         } catch (CrossdockException failure) {
-            Problem problem = failure.problems().get(0);
+            Problem problem = failure.first();
             return switch (problem.code()) {
                 case LOG_LOST, LOG_EVENT, STATE_MISMATCH ->
                     List.of(new Problem(

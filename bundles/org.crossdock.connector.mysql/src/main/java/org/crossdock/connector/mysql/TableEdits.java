@@ -159,7 +159,7 @@ final class TableEdits {
             String definition = MyDdl.withName(MyDdl.index(index), index.name(), name);
             covered.add(index.columns());
             if (hasFullText && definition.startsWith("FULLTEXT")) {
-                lateIndexes.add(new Index(name, index.kind(), index.parts(), index.portable(), definition));
+                lateIndexes.add(index.withName(name).withDefinition(definition));
             } else {
                 clauses.add("ADD " + definition);
                 hasFullText |= definition.startsWith("FULLTEXT");

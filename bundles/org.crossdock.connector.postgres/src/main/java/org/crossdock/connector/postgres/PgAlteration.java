@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.connector.jdbc.Pairs;
 import org.crossdock.connector.jdbc.Porting;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.schema.Check;
@@ -126,13 +127,7 @@ final class PgAlteration {
             statements.add(String.join(
                     ";\n",
                     PgDdl.index(
-                            after,
-                            new Index(
-                                    names.claim(index.name()),
-                                    index.kind(),
-                                    index.parts(),
-                                    index.portable(),
-                                    designed.definition()))));
+                            after, index.withName(names.claim(index.name())).withDefinition(designed.definition()))));
         }
         for (Check check : checks.fresh()) {
             Check designed = alteration.after().checks().get(after.checks().indexOf(check));
@@ -160,7 +155,7 @@ final class PgAlteration {
         BiPredicate<T, T> namesake = same.and((one, other) -> name.apply(one).equals(name.apply(other)));
         List<T> gone = new ArrayList<>(all.apply(before));
         List<T> fresh = new ArrayList<>(all.apply(after));
-        Map<T, T> staying = pair(gone, fresh, List.of(namesake, same));
+        Map<T, T> staying = Pairs.take(gone, fresh, List.of(namesake, same));
         Map<T, T> renamed = new LinkedHashMap<>();
         if (gone.isEmpty()
                 && fresh.isEmpty()
@@ -169,9 +164,9 @@ final class PgAlteration {
         }
         List<T> spare = new ArrayList<>(all.apply(found));
         // What the target has already need not be made, whoever made it.
-        pair(spare, fresh, List.of(namesake));
-        Map<T, T> real = pair(spare, new ArrayList<>(all.apply(before)), List.of(namesake, same, alike));
-        pair(spare, fresh, List.of(same));
+        Pairs.take(spare, fresh, List.of(namesake));
+        Map<T, T> real = Pairs.take(spare, new ArrayList<>(all.apply(before)), List.of(namesake, same, alike));
+        Pairs.take(spare, fresh, List.of(same));
         real.forEach((there, was) -> {
             T now = staying.get(was);
             if (now != null && !namesake.test(was, now)) {
@@ -181,26 +176,8 @@ final class PgAlteration {
         List<T> unwanted = new ArrayList<>(real.keySet().stream()
                 .filter(there -> gone.contains(real.get(there)))
                 .toList());
-        pair(unwanted, fresh, List.of(same));
+        Pairs.take(unwanted, fresh, List.of(same));
         return new Difference<>(unwanted, renamed, fresh);
-    }
-
-    /** Takes out of both lists the pairs that match, by each test in turn. */
-    private static <T> Map<T, T> pair(List<T> left, List<T> right, List<BiPredicate<T, T>> tests) {
-        Map<T, T> pairs = new LinkedHashMap<>();
-        for (BiPredicate<T, T> test : tests) {
-            for (T one : List.copyOf(left)) {
-                right.stream()
-                        .filter(other -> test.test(one, other))
-                        .findFirst()
-                        .ifPresent(other -> {
-                            pairs.put(one, other);
-                            left.remove(one);
-                            right.remove(other);
-                        });
-            }
-        }
-        return pairs;
     }
 
     private static List<Check> ownChecks(Table table) {

@@ -21,10 +21,7 @@ record PgAssessor(PgLink link, Function<Demand, List<Problem>> ofRole) implement
 
     @Override
     public Release release() {
-        return new Release(
-                PRODUCT,
-                link.control.call(connection -> connection.getMetaData().getDatabaseMajorVersion()),
-                0);
+        return new Release(PRODUCT, link.control.majorVersion(), 0);
     }
 
     @Override

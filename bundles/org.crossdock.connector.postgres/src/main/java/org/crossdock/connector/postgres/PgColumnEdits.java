@@ -12,9 +12,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
-import org.crossdock.spi.data.Bytes;
-import org.crossdock.spi.data.Cursor;
-import org.crossdock.spi.data.UnfitValue;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Filler;
 import org.crossdock.spi.schema.Table;
@@ -305,7 +302,7 @@ final class PgColumnEdits {
         String add = createOwnType(column) + alter + "ADD COLUMN " + SQL.quote(column.name()) + " "
                 + column.declaration() + collation(column);
         String required = column.nullable() ? "" : " NOT NULL";
-        String initial = fill == null ? "" : " DEFAULT " + literal(fill, column);
+        String initial = fill == null ? "" : " DEFAULT " + SQL.literal(table.name(), column, fill);
         String lasting = PgDdl.filler(table, column);
         boolean atOnce = isComputed(column)
                 || !(column.filler() instanceof Filler.Serial) && (fill == null || initial.equals(lasting))
@@ -319,21 +316,6 @@ final class PgColumnEdits {
                         : add + initial + required + THEN + String.join(THEN, setFiller(column, alterColumn(column))));
         if (!column.comment().isEmpty()) {
             statements.add(PgDdl.comment(table, column));
-        }
-    }
-
-    private String literal(Alteration.Fill fill, Column column) {
-        Cursor value = new Cursor(fill.value()).next();
-        if (value.isNull()) {
-            return "NULL";
-        }
-        try {
-            Bytes text = new Bytes();
-            SQL.literal(fill.type(), value, column, text);
-            return text.toString();
-        } catch (UnfitValue unfit) {
-            throw UnfitValue.problem(table.name() + ", column " + column.name(), String.valueOf(unfit.getMessage()))
-                    .exception(unfit);
         }
     }
 }

@@ -1,6 +1,7 @@
 package org.crossdock.connector.postgres;
 
 import static org.crossdock.connector.postgres.PgDialect.SQL;
+import static org.crossdock.connector.postgres.PgRelocation.NAME;
 
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.crossdock.spi.schema.Table;
 
 /** Changes the names of columns in an expression or a definition that the server printed, where keywords are in upper case. */
 final class PgColumnNames {
-    private static final String NAME = "(?:\"(?:[^\"]++|\"\")*+\"|[\\w$]++)";
+
     private static final Pattern PIECE = Pattern.compile("'(?:[^']++|'')*+'|(?:::|\\.|COLLATE |USING |CONSTRAINT )"
             + NAME + "(?: varying| precision|(?:\\(\\d\\))? with(?:out)? time zone)?|(?<column>" + NAME + ")(?![.(])|"
             + NAME);
@@ -86,16 +87,11 @@ final class PgColumnNames {
     /** The table with other names for these columns, wherever it mentions them. */
     static Table renamed(Table table, Map<String, String> names) {
         List<Column> columns = table.columns().stream()
-                .map(column -> new Column(
-                        names.getOrDefault(column.name(), column.name()),
-                        column.type(),
-                        column.declaration(),
-                        column.nullable(),
-                        column.filler() instanceof Filler.Computed computed
-                                ? new Filler.Computed(renamed(computed.sql(), names))
-                                : column.filler(),
-                        column.extras(),
-                        column.comment()))
+                .map(column -> column.withName(names.getOrDefault(column.name(), column.name()))
+                        .withFiller(
+                                column.filler() instanceof Filler.Computed computed
+                                        ? new Filler.Computed(renamed(computed.sql(), names))
+                                        : column.filler()))
                 .toList();
         Inheritance inheritance = table.inheritance();
         return table.moved(

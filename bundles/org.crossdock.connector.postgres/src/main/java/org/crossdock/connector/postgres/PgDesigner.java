@@ -152,15 +152,10 @@ final class PgDesigner implements TableDesigner {
     private static Table named(Table table, Names names) {
         TableName name = table.name();
         List<Index> indexes = table.indexes().stream()
-                .map(index -> new Index(
-                        names.claim(
-                                name.namespace(),
-                                name.name(),
-                                index.name().equals("PRIMARY") ? name.name() + "_pkey" : index.name()),
-                        index.kind(),
-                        index.parts(),
-                        index.portable(),
-                        index.definition()))
+                .map(index -> index.withName(names.claim(
+                        name.namespace(),
+                        name.name(),
+                        index.name().equals("PRIMARY") ? name.name() + "_pkey" : index.name())))
                 .toList();
         indexes.stream()
                 .filter(index -> index.kind() != Index.Kind.PLAIN)

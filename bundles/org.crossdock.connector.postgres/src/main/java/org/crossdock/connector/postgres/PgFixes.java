@@ -45,7 +45,7 @@ record PgFixes(Session session) {
     }
 
     String silenceTriggers() {
-        return session.test("SELECT current_setting('server_version_num')::int >= 150000")
+        return session.majorVersion() >= 15
                 ? grant("SET ON PARAMETER session_replication_role")
                 : alterUser("SUPERUSER");
     }

@@ -55,7 +55,7 @@ final class PgLink {
         this.endpoint = endpoint;
         sessions = new Sessions(endpoint.address(), PgLink::classify, new PgBackends());
         control = open();
-        int version = control.call(connection -> connection.getMetaData().getDatabaseMajorVersion());
+        int version = control.majorVersion();
         if (version < OLDEST_VERSION) {
             sessions.close();
             throw sessions.problem(

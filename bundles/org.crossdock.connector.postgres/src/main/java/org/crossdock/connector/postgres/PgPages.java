@@ -58,7 +58,7 @@ record PgPages(Session session, Table table) {
     }
 
     private boolean hasRanges() {
-        return session.call(connection -> connection.getMetaData().getDatabaseMajorVersion()) >= FIRST_WITH_PAGE_RANGES;
+        return session.majorVersion() >= FIRST_WITH_PAGE_RANGES;
     }
 
     List<Chunk> split(long estimatedRows, long chunkRows) {

@@ -11,7 +11,7 @@ import org.crossdock.spi.schema.TableName;
 
 /** Changes the names in SQL that the server printed with an empty search path. Texts and the bodies of routines stay. */
 final class PgRelocation {
-    private static final String NAME = "(?:\"(?:[^\"]++|\"\")*+\"|[\\w$]++)";
+    static final String NAME = "(?:\"(?:[^\"]++|\"\")*+\"|[\\w$]++)";
     private static final Pattern PIECE = Pattern.compile(
             "(?<tag>\\$(?:function|procedure)x*+\\$).*?\\k<tag>|'(?<text>(?:[^']++|'')*+)'(?<cast>::reg[a-z]++)?|(?<namespace>"
                     + NAME + ")(?:\\.(?<name>" + NAME + "))?",

@@ -122,7 +122,7 @@ final class PgSchemaEditor implements SchemaEditor {
         try {
             session.execute(statement);
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.CONNECTION) {
+            if (!failure.is(Problem.Code.CONNECTION)) {
                 session.execute("ROLLBACK");
             }
             throw failure;

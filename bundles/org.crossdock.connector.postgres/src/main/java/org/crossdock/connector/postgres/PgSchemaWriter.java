@@ -113,9 +113,7 @@ final class PgSchemaWriter implements SchemaWriter {
                                     : sql)));
             return Optional.empty();
         } catch (CrossdockException failure) {
-            return Optional.of(Session.origin(failure)
-                    .filter(error -> !failure.problems().get(0).retriable())
-                    .orElseThrow(() -> failure));
+            return Optional.of(Session.refusal(failure));
         }
     }
 

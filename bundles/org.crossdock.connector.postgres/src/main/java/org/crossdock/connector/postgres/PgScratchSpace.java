@@ -59,12 +59,8 @@ record PgScratchSpace(PgLink link, String schema) implements ScratchSpace {
                     && index.definition().startsWith("USING ")
                     && !index.definition().contains(".");
             if (builtIn || index.portable() && names.containsAll(index.columns())) {
-                indexes.add(new Index(
-                        name + "_" + indexes.size(),
-                        index.kind(),
-                        index.parts(),
-                        index.portable(),
-                        builtIn ? index.definition() : ""));
+                indexes.add(
+                        index.withName(name + "_" + indexes.size()).withDefinition(builtIn ? index.definition() : ""));
             } else {
                 omissions.add("index " + index.name());
             }

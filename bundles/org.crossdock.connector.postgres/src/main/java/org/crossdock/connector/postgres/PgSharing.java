@@ -24,15 +24,13 @@ record PgSharing(PgLink link) implements Sharing {
         try {
             return PgSource.share(link, name, 1);
         } catch (CrossdockException failure) {
-            Problem.Code code = failure.problems().get(0).code();
-            if (code != Problem.Code.SERVER && code != Problem.Code.MISSING) {
+            if (!failure.is(Problem.Code.SERVER) && !failure.is(Problem.Code.MISSING)) {
                 throw failure;
             }
             throw link.sessions
                     .problem(
                             Problem.Code.BUSY,
-                            "The copy's snapshot is gone. "
-                                    + failure.problems().get(0).cause(),
+                            "The copy's snapshot is gone. " + failure.first().cause(),
                             "Run the task again; it goes on from a new snapshot.")
                     .exception(failure);
         }

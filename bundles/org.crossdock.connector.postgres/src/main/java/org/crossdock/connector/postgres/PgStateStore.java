@@ -17,7 +17,7 @@ final class PgStateStore extends SqlStateStore {
                     + lockId() + "); COMMIT");
             return true;
         } catch (CrossdockException failure) {
-            if (failure.problems().get(0).code() != Problem.Code.BUSY) {
+            if (!failure.is(Problem.Code.BUSY)) {
                 throw failure;
             }
             session.execute("ROLLBACK");

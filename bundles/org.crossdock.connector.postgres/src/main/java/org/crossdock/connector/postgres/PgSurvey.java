@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.crossdock.connector.postgres.PgSurveyor.Found;
 import org.crossdock.connector.postgres.PgSurveyor.Sighting;
-import org.crossdock.spi.schema.ForeignKey;
 import org.crossdock.spi.schema.Inheritance;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -95,14 +94,7 @@ record PgSurvey(
         return table.moved(
                         table.name(),
                         table.foreignKeys().stream()
-                                .map(key -> new ForeignKey(
-                                        key.name(),
-                                        key.columns(),
-                                        names.getOrDefault(key.parent(), key.parent()),
-                                        key.parentColumns(),
-                                        key.onUpdate(),
-                                        key.onDelete(),
-                                        key.extras()))
+                                .map(key -> key.to(names.getOrDefault(key.parent(), key.parent()), key.parentColumns()))
                                 .toList())
                 .withInheritance(new Inheritance(
                         inheritance.parents().stream()

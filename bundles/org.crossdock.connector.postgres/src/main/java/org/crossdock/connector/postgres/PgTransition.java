@@ -172,15 +172,7 @@ record PgTransition(int table, Table stored, PgMemo then, Table shown, PgMemo no
 
     /** An identity column cannot be NULL. */
     static Column nullable(Column column) {
-        boolean identity = PgDdl.isIdentity(column);
-        return new Column(
-                column.name(),
-                column.type(),
-                column.declaration(),
-                true,
-                identity ? Filler.NONE : column.filler(),
-                identity ? "" : column.extras(),
-                column.comment());
+        return (PgDdl.isIdentity(column) ? column.withFiller(Filler.NONE).withExtras("") : column).withNullable(true);
     }
 
     /** One that was dropped and made again may have been broken meanwhile. */

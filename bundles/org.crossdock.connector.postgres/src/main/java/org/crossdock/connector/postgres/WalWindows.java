@@ -123,7 +123,7 @@ final class WalWindows implements AutoCloseable {
             try {
                 return decodeAfter(slot, Tapping.prepare(session));
             } catch (CrossdockException failure) {
-                if (failure.problems().get(0).code() == Problem.Code.CONNECTION) {
+                if (failure.is(Problem.Code.CONNECTION)) {
                     throw failure;
                 }
                 // Such as no room for the temporary file. The WAL sender needs none, and tells of any fault in the log.

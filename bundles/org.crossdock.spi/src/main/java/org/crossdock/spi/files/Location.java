@@ -77,10 +77,6 @@ public record Location(String scheme, String authority, String path) {
                 && (other.path + "/").startsWith(path + "/");
     }
 
-    public boolean overlaps(Location other) {
-        return contains(other) || other.contains(this);
-    }
-
     /** The steps down from a folder that contains it. */
     public String below(Location folder) {
         return path.substring(Math.min(path.length(), folder.path.length() + 1));

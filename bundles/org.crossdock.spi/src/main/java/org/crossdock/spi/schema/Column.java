@@ -29,4 +29,8 @@ public record Column(
     public Column withNullable(boolean replacement) {
         return new Column(name, type, declaration, replacement, filler, extras, comment);
     }
+
+    public Column withExtras(String replacement) {
+        return new Column(name, type, declaration, nullable, filler, replacement, comment);
+    }
 }

@@ -20,4 +20,12 @@ public record Index(String name, Kind kind, List<Part> parts, boolean portable, 
     public List<String> columns() {
         return parts.stream().map(Part::column).toList();
     }
+
+    public Index withName(String replacement) {
+        return new Index(replacement, kind, parts, portable, definition);
+    }
+
+    public Index withDefinition(String replacement) {
+        return new Index(name, kind, parts, portable, replacement);
+    }
 }
