@@ -68,7 +68,7 @@ final class PgReader extends SqlSnapshotReader {
     @Override
     protected long count(Table table, String from) {
         long count = Long.parseLong(session.text("SELECT count(*) FROM " + from));
-        requireSameTable(table.name());
+        requireSameTable(table);
         return count;
     }
 
@@ -77,7 +77,7 @@ final class PgReader extends SqlSnapshotReader {
         Optional<Fingerprint> sums = sums("""
      SELECT count(*), count(h), sum(('x' || substr(h, 1, 16))::bit(64)::bigint), sum(('x' || substr(h, 17, 16))::bit(64)::bigint)
      FROM (SELECT encode(sha256(convert_to(ROW(%s)::text, 'UTF8')), 'hex') FROM %s OFFSET 0) r(h)""".formatted(SQL.columnList(table.stored()), from));
-        requireSameTable(table.name());
+        requireSameTable(table);
         return sums;
     }
 
@@ -100,7 +100,7 @@ final class PgReader extends SqlSnapshotReader {
             return copy;
         });
         batcher.flush();
-        requireSameTable(table.name());
+        requireSameTable(table);
     }
 
     /** The header comes in one message with the first row, and the trailer in one of its own. */
@@ -121,10 +121,16 @@ final class PgReader extends SqlSnapshotReader {
     }
 
     /** To an older snapshot, a table that was truncated or rewritten looks empty. A name, though, is looked up as it is now. */
-    private void requireSameTable(TableName table) {
-        String change = session.text("SELECT CASE WHEN " + SQL.regclass(table) + " NOT IN " + SQL.oids(List.of(table))
-                + " THEN 'replaced' WHEN bool_or(relfilenode <> pg_relation_filenode(oid)) THEN 'rewritten' END FROM pg_class WHERE oid = "
-                + PgPages.withPartitions(table));
+    private void requireSameTable(Table read) {
+        TableName table = read.name();
+        // It follows each read of each table, so it is kept quick to plan.
+        String change = session.text("""
+                SELECT CASE WHEN bool_or(oid = %s AND relname = %s AND (SELECT nspname FROM pg_namespace WHERE oid = relnamespace) = %s) IS NOT TRUE THEN 'replaced'
+                WHEN bool_or(relfilenode <> pg_relation_filenode(oid)) THEN 'rewritten' END FROM pg_class WHERE oid = %s""".formatted(
+                        SQL.regclass(table),
+                        SQL.literal(table.name()),
+                        SQL.literal(table.namespace()),
+                        PgCatalog.isPartitioned(read) ? PgPages.withPartitions(table) : SQL.regclass(table)));
         if (change.equals("replaced")) {
             throw new Problem(
                             Problem.Code.SCHEMA_CHANGE,

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,7 +28,10 @@ import org.crossdock.spi.source.SnapshotReader;
  * a bucket or taken from it. Only if some bucket is not left at zero are both sides read again, for the rows of those buckets.
  */
 final class Comparer implements AutoCloseable {
-    private static final int BUCKETS = 1 << 14;
+    private static final int FEWEST_BUCKETS = 1 << 8;
+    private static final int MOST_BUCKETS = 1 << 21;
+    private static final int BUCKET_BYTES = 2 * Long.BYTES;
+    private static final int TABLE_BYTES_PER_BUCKET = 128;
     static final int LOOK_UP_KEYS = 1000;
     private static final long LARGEST_PILE = 32 << 20;
 
@@ -39,6 +41,7 @@ final class Comparer implements AutoCloseable {
     private final Map<Side, List<Chunk>> chunks = new EnumMap<>(Side.class);
     private final AtomicLong rows = new AtomicLong();
     private final Pile pile;
+    private final int buckets;
 
     private interface RowAction {
         /** @param row gives a copy of it */
@@ -53,29 +56,50 @@ final class Comparer implements AutoCloseable {
         this.round = round;
         this.pair = pair;
         pending = round.view().unapplied().rows(pair.name());
-        pile = new Pile(Math.min(
-                LARGEST_PILE,
-                Runtime.getRuntime().maxMemory() / 8 / round.view().readers()));
+        long room = Runtime.getRuntime().maxMemory() / 8 / round.view().readers();
+        pile = new Pile(Math.min(LARGEST_PILE, room));
+        // About one for each row, so that few equal rows share a bucket with one that differs.
+        buckets = (int) Long.highestOneBit(Math.max(
+                FEWEST_BUCKETS,
+                Math.min(
+                        Math.min(MOST_BUCKETS, room / BUCKET_BYTES), pair.size().bytes() / TABLE_BYTES_PER_BUCKET)));
     }
 
     void compareWhole(int worker) {
         boolean onServers = round.ends().isRemote() && pair.isDeclaredAlike() && pending.isEmpty();
         boolean shared = onServers && pair.sharesRanges();
-        long estimate = pair.size().rows();
-        long chunkRows = ChunkSizes.of(round.ends().task()).rows(pair.size());
-        for (Side side : Side.values()) {
-            SnapshotReader reader = round.view().reader(side, worker);
-            Scan scan = pair.scan(side);
-            Optional<List<Chunk>> given = shared
-                    ? Optional.ofNullable(chunks.get(Side.SOURCE))
-                    : reader.splitIfScattered(scan, estimate, chunkRows);
-            chunks.put(side, given.orElseGet(() -> reader.split(scan, estimate, chunkRows)));
-        }
+        List<Chunk> ofSource = cut(Side.SOURCE, worker, 1);
+        chunks.put(Side.SOURCE, ofSource);
+        chunks.put(
+                Side.TARGET,
+                shared || ofSource.equals(List.of(Chunk.WHOLE)) ? ofSource : cut(Side.TARGET, worker, sharers()));
         if (onServers) {
             compareOnServers(shared);
         } else {
             compareHere();
         }
+    }
+
+    /** @param sharers how many tables of this size have their rows in the side's */
+    private List<Chunk> cut(Side side, int worker, long sharers) {
+        SnapshotReader reader = round.view().reader(side, worker);
+        Scan scan = pair.scan(side);
+        long estimate = pair.size().rows() * sharers;
+        long chunkRows = ChunkSizes.of(round.ends().task()).rows(pair.size()) * sharers;
+        return reader.splitIfScattered(scan, estimate, chunkRows)
+                .orElseGet(() -> reader.split(scan, estimate, chunkRows));
+    }
+
+    /** About how many shards the target table has. Each of its chunks costs a look through this one's part of the ledger. */
+    private long sharers() {
+        return pair.own().isEmpty()
+                ? 1
+                : round.ends().task().sources().size()
+                        * round.view().pairing().pairs().stream()
+                                .filter(other -> other.state()
+                                        .target()
+                                        .equals(pair.state().target()))
+                                .count();
     }
 
     /** Leaves the chunks that the servers do not find equal: one by one if the sides share them, and else all or none. */
@@ -110,7 +134,7 @@ final class Comparer implements AutoCloseable {
     }
 
     private void compareHere() {
-        AtomicLongArray sums = new AtomicLongArray(2 * BUCKETS);
+        AtomicLongArray sums = new AtomicLongArray(2 * buckets);
         readAll(
                 true,
                 (side, digester, content, row) -> {
@@ -120,8 +144,8 @@ final class Comparer implements AutoCloseable {
                 () -> findRows(sums));
     }
 
-    private static int bucket(Digest content) {
-        return 2 * (int) (content.low() & BUCKETS - 1);
+    private int bucket(Digest content) {
+        return 2 * (int) (content.low() & buckets - 1);
     }
 
     private void findRows(AtomicLongArray sums) {
