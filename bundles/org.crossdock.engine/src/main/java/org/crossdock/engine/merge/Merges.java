@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.engine.plan.Peers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
@@ -24,11 +24,9 @@ import org.crossdock.engine.track.Tracker;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.ServerSpec;
 import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 
@@ -36,7 +34,7 @@ import org.crossdock.task.Task;
  * Looks after a task's merged tables. A source that finds one out of line with its shards ends the attempt, and the next begins
  * by settling it. So a merged table is made and altered by one thread, while nothing writes to it.
  */
-public record Merges(Task task, Target target, Function<ServerSpec, Source> servers, Tracker tracker) {
+public record Merges(Task task, Target target, Peers peers, Tracker tracker) {
     private static final Duration GLANCE = Duration.ofMillis(500);
 
     static Stream<TableState> shardsOf(TableName table, List<SourceState> sources) {
@@ -122,8 +120,7 @@ public record Merges(Task task, Target target, Function<ServerSpec, Source> serv
         takeRequests(lease);
         Map<String, String> stored = store().read();
         for (List<TableName> left = unsettled(stored); !left.isEmpty(); left = unsettled(stored)) {
-            Settlement settlement =
-                    new Settlement(new Roster(task, target, servers, stored), lease, tracker, left.get(0));
+            Settlement settlement = new Settlement(new Roster(peers, target, stored), lease, tracker, left.get(0));
             Merge merge = Merge.readAll(stored).get(left.get(0));
             if (merge == null) {
                 settlement.found();

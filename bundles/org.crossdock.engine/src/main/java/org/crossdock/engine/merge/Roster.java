@@ -6,10 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.ObjectPlan;
+import org.crossdock.engine.plan.Peers;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.plan.Shards;
@@ -19,21 +20,19 @@ import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.ServerSpec;
-import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 
 /** Finds the shards of a merged table in a task's state, and designs them. */
-public record Roster(Task task, Target target, Function<ServerSpec, Source> servers, Map<String, String> stored) {
+record Roster(Peers peers, Target target, Map<String, String> stored) {
 
-    public static Roster of(Lane lane) {
+    static Roster of(Lane lane) {
         return new Roster(
-                lane.plan().peers().task(),
-                lane.target(),
-                lane.plan().peers().servers(),
-                lane.journal().store().read());
+                lane.plan().peers(), lane.target(), lane.journal().store().read());
+    }
+
+    Task task() {
+        return peers.task();
     }
 
     /** With the shapes that their streams have come to. */
@@ -54,7 +53,7 @@ public record Roster(Task task, Target target, Function<ServerSpec, Source> serv
     }
 
     /** For a shard that may come: those that it should be like. */
-    public List<Shards.Named> examples(TableName table) {
+    List<Shards.Named> examples(TableName table) {
         return present(table).stream()
                 .map(member -> new Shards.Named(member.name(), member.design()))
                 .toList();
@@ -96,13 +95,10 @@ public record Roster(Task task, Target target, Function<ServerSpec, Source> serv
     }
 
     private Selection selection(SourceState state) {
-        SourceSpec spec = task.sources().stream()
-                .filter(source -> source.id().equals(state.id()))
-                .findAny()
-                .orElseThrow();
+
         return new Selection(
-                Rules.of(task, spec.id(), stored).over(state.all()),
-                servers.apply(spec.server()),
+                Rules.of(task(), state.id(), stored).over(state.all()),
+                peers.source(Servers.spec(task(), state.id()).server()),
                 target.designer().engine());
     }
 }

@@ -49,6 +49,8 @@ public final class Planner {
     private final Map<String, String> entries;
 
     private final Target target;
+private final Function<ServerSpec, Source> sources;
+private final Peers peers;
     private final TableDesigner designer;
     private final List<Problem> problems = new ArrayList<>();
     private final Map<TableName, TableName> claimed = new HashMap<>();
@@ -61,7 +63,9 @@ public final class Planner {
     private final Set<TableName> founded;
     private final List<SourceState> earlier;
 
-    private Planner(Task task, Target target, Map<String, String> entries, Set<TableName> merged) {
+    private Planner(Task task, Target target, Function<ServerSpec, Source> sources, Map<String, String> entries, Set<TableName> merged) {
+this.sources = sources;
+peers = new Peers(task, sources);
         this.merged = merged;
         earlier = merged.isEmpty() ? List.of() : Entries.readAll(entries);
         founded = Merge.readAll(entries).keySet();
@@ -106,7 +110,7 @@ public final class Planner {
             Map<String, String> stored,
             Predicate<SourceSpec> wanted,
             Set<TableName> merged) {
-        Planner planner = new Planner(task, target, stored, merged);
+        Planner planner = new Planner(task, target, sources, stored, merged);
         task.objectionToRunning().ifPresent(planner.problems::add);
         for (String id : Entries.sourceIds(stored)) {
             if (task.sources().stream().noneMatch(source -> source.id().equals(id))) {
@@ -115,7 +119,7 @@ public final class Planner {
         }
         List<SourcePlan> plans = task.sources().stream()
                 .filter(wanted)
-                .flatMap(spec -> planner.plan(spec, sources, new Entries(spec.id()).read(stored)).stream())
+                .flatMap(spec -> planner.plan(spec, new Entries(spec.id()).read(stored)).stream())
                 .toList();
         // Under a stream, what a pattern or a rule once named may since have been dropped.
         if (plans.size() == task.sources().size()
@@ -140,7 +144,7 @@ public final class Planner {
     }
 
     private Optional<SourcePlan> plan(
-            SourceSpec spec, Function<ServerSpec, Source> sources, Optional<SourceState> stored) {
+            SourceSpec spec, Optional<SourceState> stored) {
         Source source = sources.apply(spec.server());
         Task ruled = Rules.of(task, spec.id(), entries)
                 .over(stored.map(SourceState::all).orElse(List.of()));
@@ -177,12 +181,11 @@ public final class Planner {
         Map<TableName, Table> found = Blueprint.describe(
                 target, source, routed.stream().map(ruled::route).toList());
         SourceState state = resumed.orElseGet(() -> firstState(spec, selection, selected, found));
-        return Optional.of(plan(spec, sources, source, state, stored, found));
+        return Optional.of(plan(spec, source, state, stored, found));
     }
 
     private SourcePlan plan(
             SourceSpec spec,
-            Function<ServerSpec, Source> sources,
             Source source,
             SourceState state,
             Optional<SourceState> stored,
@@ -234,7 +237,7 @@ public final class Planner {
             problems.addAll(RuleChecks.checkStream(source, tables));
         }
         return new SourcePlan(
-                source, replica, rules, state, stored, tables, objects, omissions, new SourcePlan.Peers(task, sources));
+                source, replica, rules, state, stored, tables, objects, omissions, peers);
     }
 
     private SourceState firstState(

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.engine.state.Entries;
@@ -19,7 +18,6 @@ import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 
 /**
@@ -39,8 +37,6 @@ public record SourcePlan(
         ObjectPlan objects,
         List<String> omissions,
         Peers peers) {
-    /** The task as its file has it, and the way to each of its sources. */
-    public record Peers(Task task, Function<ServerSpec, Source> servers) {}
 
     /** For a worker that only moves rows of a source whose tables are all in the target. */
     public static SourcePlan ofRows(Peers peers, String id, Source source, Optional<Source> replica, Target target) {

@@ -1,5 +1,10 @@
 package org.crossdock.engine.run;
 
+import java.util.function.Function;
+import org.crossdock.engine.plan.Peers;
+import org.crossdock.task.ServerSpec;
+import org.crossdock.spi.source.Source;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -181,14 +186,15 @@ final class Attempt {
         lockedAt = System.nanoTime();
         tracker.note(Recovery.settle(task, servers, target));
         Map<String, String> stored = finishPendingChanges(target, store);
-        Merges merges = new Merges(task, target, server -> servers.source(task, server), tracker);
+        Function<ServerSpec, Source> sources = server -> servers.source(task, server);
+Merges merges = new Merges(task, target, new Peers(task, sources), tracker);
         boolean merging = merges.areIn(stored);
         if (merging) {
             // A failure to settle is no refusal, since the change is under way.
             wrote |= Merges.areUnsettled(stored);
             stored = merges.settle();
         }
-        Plan plan = Planner.plan(task, target, merges.servers(), stored);
+        Plan plan = Planner.plan(task, target, sources, stored);
         CrossdockException.throwIfAny(plan.problems());
         if (tracker.warnings().isEmpty()) {
             tracker.warn(new Assessment(task, plan, target).warnings());
@@ -202,7 +208,7 @@ final class Attempt {
             merging = true;
             stored = merges.settle();
             lease = store.lease();
-            plan = Planner.plan(task, target, merges.servers(), stored);
+            plan = Planner.plan(task, target, sources, stored);
             CrossdockException.throwIfAny(plan.problems());
         }
         if (merging) {

@@ -2,8 +2,6 @@ package org.crossdock.engine.station;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.merge.Convoy;
 import org.crossdock.engine.phase.Carrier;
@@ -15,9 +13,7 @@ import org.crossdock.engine.work.Headway;
 import org.crossdock.engine.work.Message;
 import org.crossdock.engine.work.WorkItem;
 import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 
 /** Carries one source for a leader elsewhere. It plans from the stored state, as a run does that is resumed. */
@@ -37,11 +33,11 @@ final class Carrying {
         Message.Ticket ticket = duty.next().ticket();
         Task task = duty.means.task();
         Target target = duty.openTarget();
-        Map<ServerSpec, Source> sources = new ConcurrentHashMap<>();
+
         Plan plan = Planner.plan(
                 task,
                 target,
-                server -> sources.computeIfAbsent(server, any -> duty.servers.source(task, server)),
+                server -> duty.servers.source(task, server),
                 target.state(task.name()).read(),
                 source -> source.id().equals(item.terms().sourceId()));
         CrossdockException.throwIfAny(plan.problems());

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.copy.ChunkCopy;
 import org.crossdock.engine.lane.Lane;
+import org.crossdock.engine.plan.Peers;
 import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.state.TableState;
 import org.crossdock.engine.work.Headway;
@@ -44,7 +45,7 @@ final class Copying {
         Duty.requireSame(source, reading.instance(), read);
         lane = duty.lane(
                 SourcePlan.ofRows(
-                        new SourcePlan.Peers(task, server -> duty.servers.source(task, server)),
+                        new Peers(task, server -> duty.servers.source(task, server)),
                         spec.id(),
                         primary,
                         Optional.of(source).filter(any -> reading.replica()),

@@ -65,6 +65,35 @@ class ShardChangesTest extends OnServers {
                 .hasSize(1);
     }
 
+    @Test
+    void aWaitForShardsDoesNotUseUpTheSourcesConnections() {
+        Sharded shards = closing(new Sharded(Direction.POSTGRES_TO_POSTGRES, 1));
+        Running running = shards.trial
+                .start()
+                .until(
+                        "both streams",
+                        progress -> progress.streams().stream()
+                                        .filter(stream -> stream.lag().isPresent())
+                                        .count()
+                                == 2);
+        String alter = "ALTER TABLE @ ADD extra int";
+        String sessions =
+                "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'";
+
+        shards.on(1, alter, "INSERT INTO @ VALUES (1, 'ahead', 0, NULL, 8)");
+        awaitShards(running, shards, 2, 3, 4);
+        int before = shards.second.rows(sessions).size();
+        shards.on(2, alter);
+        awaitShards(running, shards, 3, 4);
+        shards.on(2, "ALTER TABLE @ DROP extra");
+        awaitShards(running, shards, 2, 3, 4);
+        shards.on(2, alter);
+        awaitShards(running, shards, 3, 4);
+
+        // That took three looks at least. The source's own feed may have opened a session meanwhile.
+        assertThat(shards.second.rows(sessions)).hasSizeLessThan(before + 3);
+    }
+
     @BothWays
     void optimisticRowsFlowWhileTheShardsDiffer(Direction direction) {
         Sharded shards = closing(new Sharded(direction, 5));
