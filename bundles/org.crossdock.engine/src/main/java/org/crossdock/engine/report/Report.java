@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.crossdock.engine.Verification;
 import org.crossdock.engine.Verification.TableResult;
@@ -19,7 +20,6 @@ import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
-import org.crossdock.engine.plan.SourcePlan;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
@@ -204,24 +204,32 @@ public final class Report {
 
     private void design(Servers servers, Target target) {
         if (crossing.isPresent()) {
-            List<TableState> tables = Entries.readAll(stored).stream()
-                    .flatMap(source -> source.tables().stream())
-                    .toList();
+            List<SourceState> sources = Entries.readAll(stored);
+            Map<TableName, Table> found = Table.byName(target.catalog()
+                    .describe(
+                            sources.stream()
+                                    .flatMap(source -> source.tables().stream())
+                                    .map(TableState::target)
+                                    .distinct()
+                                    .toList(),
+                            target.designer().engine()));
             design(
-                    Entries.readAll(stored),
-                    target.catalog()
-                            .describe(
-                                    tables.stream().map(TableState::target).toList(),
-                                    target.designer().engine()),
+                    sources.stream()
+                            .flatMap(source -> conversions(
+                                    source,
+                                    place -> Optional.ofNullable(
+                                            found.get(source.tables().get(place).target()))))
+                            .toList(),
                     crossing.get().omissions());
             return;
         }
         Plan plan = Planner.plan(task, target, server -> servers.source(task, server), stored);
         design(
-                plan.sources().stream().map(SourcePlan::state).toList(),
                 plan.sources().stream()
-                        .flatMap(source -> source.tables().stream())
-                        .map(table -> table.mapping().target())
+                        .flatMap(source -> conversions(
+                                source.state(),
+                                place -> Optional.of(
+                                        source.tables().get(place).mapping().target())))
                         .toList(),
                 plan.sources().stream()
                         .flatMap(source -> source.omissions().stream())
@@ -232,24 +240,29 @@ public final class Report {
         }
     }
 
-    private void design(List<SourceState> sources, List<Table> targets, List<String> omissions) {
-
-        Map<TableName, Table> byName = Table.byName(targets);
+    /** @param targets by the table's place */
+    private Stream<List<Object>> conversions(SourceState source, IntFunction<Optional<Table>> targets) {
+        Task ruled = Rules.of(task, source.id(), stored).over(source.tables());
         List<List<Object>> conversions = new ArrayList<>();
-        for (SourceState source : sources) {
-            Task ruled = Rules.of(task, source.id(), stored).over(source.tables());
-            for (TableState table : source.tables()) {
-                Map<String, String> names = Rules.targetNames(ruled, table.shape());
-                for (Column column : table.shape().columns()) {
-                    Optional<Column> twin = Optional.ofNullable(byName.get(table.target()))
-                            .flatMap(found -> found.column(requireNonNull(names.get(column.name()))));
-                    String to = twin.map(Report::definition).orElse("Left out");
-                    if (!to.equals(definition(column))) {
-                        conversions.add(List.of(table.name(), definition(column), to));
-                    }
+        for (int place = 0; place < source.tables().size(); place++) {
+            TableState table = source.tables().get(place);
+            Map<String, String> names = Rules.targetNames(ruled, table.shape());
+            for (Column column : table.shape().columns()) {
+                String name = requireNonNull(names.get(column.name()));
+                String to = targets.apply(place)
+                        .flatMap(found -> found.column(
+                                table.shard().map(shard -> shard.place(name)).orElse(name)))
+                        .map(Report::definition)
+                        .orElse("Left out");
+                if (!to.equals(definition(column))) {
+                    conversions.add(List.of(table.name(), definition(column), to));
                 }
             }
         }
+        return conversions.stream();
+    }
+
+    private void design(List<List<Object>> conversions, List<String> omissions) {
         page.heading("Conversions")
                 .paragraph(
                         conversions.isEmpty()

@@ -39,6 +39,9 @@ class MergingTest extends OnServers {
         assertThat(preview.creations()).hasSize(2);
         shards.sync(ALL);
         assertThat(trial.target.tables()).containsExactlyInAnyOrder("plain", "t");
+        assertThat(Trial.ENGINE.report(trial.task(), Credentials.STANDARD))
+                .contains("t_1", "t_4")
+                .doesNotContain("Left out");
 
         shards.onAll("UPDATE @ SET amount = 0, id = id + 500 WHERE id % 7 = 0", "DELETE FROM @ WHERE id % 5 = 0");
         shards.on(1, "TRUNCATE @", "INSERT INTO @ VALUES (1, 'after', 1, 'x')");
