@@ -273,6 +273,6 @@ public final class Following {
                         lane.target(),
                         Rules.of(lane.task(), lane.plan().id(), stored),
                         lane.entries().read(stored).orElseThrow()));
-        lane.noteOmissions(lane.plan().omissions());
+        lane.noteOmissions();
     }
 }

@@ -80,7 +80,7 @@ public record Lane(
 
     /** Stores the state that the plan starts from, and tells what it leaves out. */
     public void begin() {
-        noteOmissions(plan.omissions());
+        noteOmissions();
         if (!plan.stored().equals(Optional.of(plan.state()))) {
             journal.write(Entries.between(plan.stored(), plan.state()));
         }
@@ -214,7 +214,14 @@ public record Lane(
         progress.reach(phase);
     }
 
-    public void noteOmissions(List<String> omissions) {
+    /** Not while a table waits: what needs it is left out of the plan only until it has joined. */
+public void noteOmissions() {
+if (plan.state().waiting().isEmpty()) {
+noteOmissions(plan.omissions());
+}
+}
+
+public void noteOmissions(List<String> omissions) {
         tracker.note(omissions.stream()
                 .map(omission -> "Not carried over: " + omission)
                 .toList());

@@ -81,6 +81,23 @@ class LateTablesTest extends OnServers {
                 .hasMessageContaining("foreign key");
     }
 
+    @Test
+    void aParentThatIsCopiedAgainIsNotSaidToBeLeftOut() {
+        Trial trial = trial(
+                POSTGRES_TO_POSTGRES,
+                "CREATE TABLE parent (k int PRIMARY KEY)",
+                "CREATE TABLE child (k int PRIMARY KEY REFERENCES parent)",
+                "INSERT INTO parent VALUES (1)");
+        Running running = trial.start().untilStreaming();
+        trial.target.execute("DELETE FROM parent");
+
+        trial.copyAgain("parent");
+        Await.until("the copy", () -> !trial.target.rows("SELECT k FROM parent").isEmpty());
+
+        assertThat(untilAllReady(running, 2).run.progress().notes())
+                .noneMatch(note -> note.startsWith("Not carried over"));
+    }
+
     @BothWays
     void aNewTableArrivesInARunningTask(Direction direction) {
         Trial trial = trial(direction, "CREATE TABLE t (k int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
