@@ -14,7 +14,7 @@ import org.crossdock.spi.source.Position;
 import org.crossdock.spi.target.StateStore;
 
 /** Has a task's runner, on whichever machine, keep one source's stream still until this is closed. */
-public final class Holding implements AutoCloseable {
+final class Holding implements AutoCloseable {
     private static final Duration GLANCE = Duration.ofMillis(20);
     private static final Duration RENEWAL = Duration.ofSeconds(1);
     private static final Duration LAPSE = Duration.ofSeconds(10);
@@ -35,7 +35,7 @@ public final class Holding implements AutoCloseable {
     private Instant pauseEnds = Instant.MAX;
 
     /** @param writes whether rows will be written under the runner's lease */
-    public Holding(StateStore store, String sourceId, boolean writes, Halt caller) {
+    Holding(StateStore store, String sourceId, boolean writes, Halt caller) {
         this.store = store;
         this.sourceId = sourceId;
         this.writes = writes;
@@ -48,8 +48,12 @@ public final class Holding implements AutoCloseable {
         });
     }
 
+    static boolean canBeAnswered(StateStore store) {
+        return store.isLocked() && !store.hasLapsed();
+    }
+
     /** Waits until the stream stands. Returns false if the task has no runner. */
-    public boolean pause() {
+    boolean pause() {
         boolean paused = await(Hold.Stage.PAUSED).isPresent();
         synchronized (this) {
             pauseEnds = Instant.now().plus(LONGEST_PAUSE);
@@ -61,7 +65,7 @@ public final class Holding implements AutoCloseable {
      * Lets the stream go on to a position that was taken during the pause, and waits until it stands there. Returns the runner's
      * lease, or nothing if the runner is gone or past the position.
      */
-    public Optional<Long> reach(Position wanted) {
+    Optional<Long> reach(Position wanted) {
         synchronized (this) {
             position = Optional.of(wanted);
             renew();
@@ -70,7 +74,7 @@ public final class Holding implements AutoCloseable {
     }
 
     /** Whether the stream is still at the position. */
-    public boolean stands() {
+    boolean stands() {
         return answer().filter(answer -> answer.stage() == Hold.Stage.REACHED).isPresent();
     }
 
@@ -80,7 +84,7 @@ public final class Holding implements AutoCloseable {
         while (true) {
             Optional<Hold.Answer> answer =
                     answer().filter(given -> given.stage().compareTo(wanted) >= 0);
-            if (answer.isPresent() || !store.isLocked()) {
+            if (answer.isPresent() || !canBeAnswered(store)) {
                 return answer.filter(given -> given.stage() == wanted);
             }
             if (Instant.now().isAfter(deadline)) {

@@ -232,8 +232,8 @@ final class Viewing {
         for (Duration left = ends.task().retry().longestDelay().plus(LOGIN);
                 !left.isNegative();
                 left = left.minus(GLANCE)) {
-            if (ends.store().isLocked()) {
-                Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
+            if (Holding.canBeAnswered(ends.store())) {
+Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
                 releases.push(holding::close);
                 if (holding.pause()) {
                     return Optional.of(holding);
@@ -269,9 +269,12 @@ final class Viewing {
                             "Try again when that has ended.")
                     .exception();
         }
-        lease = writes ? Optional.of(store.lease()) : Optional.empty();
         Halt released = new Halt();
-        releases.push(released::request);
+releases.push(released::request);
+if (writes) {
+Servers.occupy(store, released);
+lease = Optional.of(store.lease());
+}
         released.start("lock", () -> {
             for (released.await(KEEP_ALIVE); !released.isRequested(); released.await(KEEP_ALIVE)) {
                 store.now();

@@ -8,6 +8,9 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
 import org.crossdock.databases.rig.MongoTrial;
@@ -15,9 +18,11 @@ import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Trial;
 import org.crossdock.engine.Outcome;
+import org.crossdock.engine.Verifier;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.servers.load.MongoWorkload;
 import org.crossdock.servers.load.Workload;
+import org.crossdock.task.Credentials;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -122,6 +127,35 @@ public class StandbyTest extends OnServers {
             Database.run(holder, "COMMIT");
             standby.untilStreaming().stop();
         }
+    }
+
+    @Test
+    void aRepairThatIsCutOffLosesTheTaskToTheNext() throws Exception {
+        Trial trial = trial(
+                        Direction.POSTGRES_TO_POSTGRES,
+                        "CREATE TABLE t (k int PRIMARY KEY)",
+                        "INSERT INTO t VALUES (1)")
+                .set("retry.lease", LEASE_SECONDS);
+        trial.sync();
+        trial.target.execute("DELETE FROM t");
+        String direct = trial.text();
+        AtomicBoolean cutOff = new AtomicBoolean();
+        closing(trial.throughProxy("target")).intercept(packet -> {
+            if (cutOff.get() || packet.contains("INSERT INTO crossdock_meta.tasks")) {
+                cutOff.set(true);
+                packet.link().stall();
+            }
+        });
+        Verifier first =
+                Trial.ENGINE.verifier(trial.task(), Credentials.STANDARD, Verifier.Scope.ALL, Verifier.Remedy.REPAIR);
+        closing(first::stop);
+        CompletableFuture.runAsync(first::execute, work -> new Thread(work).start());
+        Await.until("the repair to take its lease", cutOff::get);
+
+        trial.restore(direct);
+        trial.verify(Verifier.Scope.ALL, Verifier.Remedy.REPAIR);
+
+        assertThat(trial.differences()).isEmpty();
     }
 
     @Test
