@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>org.crossdock.tests.architecture</artifactId>
-  <description>The dependency rule between bundles, checked on the built product.</description>
+  <description>The dependency rules between bundles and within the engine.</description>
   <dependencies>
     <dependency>
       <groupId>org.crossdock</groupId>

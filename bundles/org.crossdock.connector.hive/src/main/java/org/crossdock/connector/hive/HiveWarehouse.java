@@ -87,6 +87,11 @@ final class HiveWarehouse implements Warehouse {
     }
 
     @Override
+    public boolean isStaging(String folder) {
+        return folder.equals("_temporary") || folder.startsWith(".hive-staging") || folder.startsWith(".spark-staging");
+    }
+
+    @Override
     public Optional<String> checkSchema(byte[] content) {
         return AvroSchemas.objection(content);
     }

@@ -227,6 +227,11 @@ record Binlog(MyLink link) implements ChangeLog {
     }
 
     @Override
+    public String wholeRowsSetting() {
+        return "binlog_row_image=FULL";
+    }
+
+    @Override
     public List<Problem> checkWholeRows(TableName table) {
         return link.control.text("SELECT @@global.binlog_row_image").startsWith("FULL")
                 ? List.of()

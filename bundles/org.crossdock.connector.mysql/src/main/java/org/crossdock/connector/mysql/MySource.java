@@ -144,4 +144,9 @@ final class MySource extends SqlServer implements Source {
     public Optional<String> timeZone() {
         return Optional.of(link.timeZone());
     }
+
+    @Override
+    public boolean dependsOnZone(Table table, String condition) {
+        return ZoneUse.isIn(condition, table);
+    }
 }

@@ -248,6 +248,11 @@ final class PgChangeLog implements ChangeLog {
     }
 
     @Override
+    public String wholeRowsSetting() {
+        return "REPLICA IDENTITY FULL";
+    }
+
+    @Override
     public List<Problem> checkWholeRows(TableName table) {
         return control
                 .texts(

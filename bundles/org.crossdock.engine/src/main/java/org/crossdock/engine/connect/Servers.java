@@ -85,11 +85,6 @@ public final class Servers implements AutoCloseable {
         return target;
     }
 
-    /** Whether the task's tables move as files, and not as rows. */
-    public boolean holdFiles(Task task) {
-        return connectorFor(task.target().address()) instanceof FileConnector;
-    }
-
     public Warehouse sourceWarehouse(Task task, ServerSpec server) {
         return warehouse(server, task.replicas().sourceFiles(), task.retry().timeout());
     }
@@ -120,7 +115,7 @@ public final class Servers implements AutoCloseable {
 
     /** @param timeout in place of the task's */
     public StateStore state(Task task, Duration timeout) {
-        return holdFiles(task)
+        return task.movesFiles()
                 ? warehouse(task.target(), FileSettings.NONE, timeout).state(task.name())
                 : target(task, timeout).state(task.name());
     }

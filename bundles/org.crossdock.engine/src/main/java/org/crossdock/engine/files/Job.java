@@ -47,6 +47,11 @@ record Job(
         return rule.sourceLocation().map(source.files()::qualify).or(table.definition()::location);
     }
 
+    /** Not what a writer has yet to move into place, nor the schemas of a source that is a replica itself. */
+    boolean holdsData(String folder) {
+        return !folder.equals(Part.SCHEMAS) && !source.isStaging(folder);
+    }
+
     /** Fails unless it is missing or is this job's to change. */
     Optional<FileTable> replica() {
         Optional<FileTable> replica = target.definitions().table(to);

@@ -108,7 +108,7 @@ record Outlook(Jobs jobs, Workers workers) {
                         Problem.Code.SERVER_SETTING,
                         table.target().toString(),
                         "Its files go to this machine's disk, and its catalog is on another machine.",
-                        "Unless its readers mount that folder too, give it a location on HDFS."))
+                        "Unless its readers mount that folder too, give it a location on a file system that they share."))
                 : Stream.empty();
     }
 }

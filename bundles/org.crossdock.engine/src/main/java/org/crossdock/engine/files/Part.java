@@ -31,14 +31,6 @@ record Part(
 
     record Schema(Location location, byte[] content, String digest) {}
 
-    /** Not what a writer has yet to move into place, nor the schemas of a source that is a replica itself. */
-    static boolean holdsData(String folder) {
-        return !folder.equals(SCHEMAS)
-                && !folder.equals("_temporary")
-                && !folder.startsWith(".hive-staging")
-                && !folder.startsWith(".spark-staging");
-    }
-
     /** Empty for the table. */
     String name() {
         return definition.partition();

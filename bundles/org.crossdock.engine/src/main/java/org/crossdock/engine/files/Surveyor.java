@@ -252,7 +252,7 @@ final class Surveyor {
     private List<StoredFile> files(Location folder) {
         return job.source()
                 .files()
-                .list(folder, Part::holdsData)
+                .list(folder, job::holdsData)
                 .or(() -> Optional.of(List.<StoredFile>of())
                         .filter(none -> job.settings().allowMissingFolders()))
                 .orElseThrow(() -> new Problem(

@@ -173,7 +173,7 @@ final class TableComparison {
 
     private List<Pair> compareListings(Part part, Optional<Location> folder) {
         Map<String, StoredFile> copies = new TreeMap<>();
-        folder.flatMap(there -> job.target().files().list(there, Part::holdsData))
+        folder.flatMap(there -> job.target().files().list(there, job::holdsData))
                 .orElse(List.of())
                 .forEach(file -> copies.put(file.name(), file));
         List<Pair> pairs = new ArrayList<>();

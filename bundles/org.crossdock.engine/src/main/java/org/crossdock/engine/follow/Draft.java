@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.Drift;

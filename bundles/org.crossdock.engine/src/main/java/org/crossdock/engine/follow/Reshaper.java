@@ -164,7 +164,7 @@ final class Reshaper {
                         .tables()
                         .get(change.table())
                         .filter()
-                        .isUpsetBy(change, lane.plan().source()))
+                        .isUpsetBy(change))
                 .forEach(change -> reasons.putIfAbsent(change.table(), "its row filter may now take other rows"));
         List<SchemaChange.Renamed> renames = of(reshape, SchemaChange.Renamed.class);
         renames.stream()

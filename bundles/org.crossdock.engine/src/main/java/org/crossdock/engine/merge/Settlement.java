@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.plan.Outline;
 import org.crossdock.engine.plan.Shards;
 import org.crossdock.engine.progress.ShardWait;

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a table's event rules, and then its row filter, to its logged changes. */
 public final class ChangeFilter {
+    private final Source source;
     private final Table table;
     private final Optional<String> where;
     private final Drift drift;
@@ -40,12 +41,13 @@ public final class ChangeFilter {
 
     /** Adds a problem for each condition that the stream could not compute. */
     ChangeFilter(Task task, Source source, Table table, Drift drift, List<Problem> problems) {
+        this.source = source;
         this.table = table;
         this.drift = drift;
         List<String> lasting = task.rules().conditionsFor(table.name());
         where = task.mode().streams() ? CopyChecks.all(lasting.stream()) : CopyChecks.where(task, table.name());
         Function<Stream<String>, List<Test>> compiled =
-                texts -> texts.flatMap(sql -> compile(source, sql, problems)).toList();
+                texts -> texts.flatMap(sql -> compile(sql, problems)).toList();
         if (task.mode().streams()) {
             conditions.addAll(compiled.apply(lasting.stream()));
             for (EventRule rule : task.rules().eventsFor(table.name())) {
@@ -68,7 +70,7 @@ public final class ChangeFilter {
         return kind.is(EventKind.DML) ? Event.of(kind) : Event.of(kind, table);
     }
 
-    private Stream<Test> compile(Source source, String sql, List<Problem> problems) {
+    private Stream<Test> compile(String sql, List<Problem> problems) {
         try {
             Condition condition = source.changeLog().condition(table, sql);
             return Stream.of(new Test(sql, condition, table.places(condition.columns())));
@@ -88,7 +90,7 @@ public final class ChangeFilter {
     }
 
     /** Whether other rows may meet the row filter after a change that left all values alone. Fails if it no longer suits the table. */
-    public boolean isUpsetBy(SchemaChange.Altered change, Source source) {
+    public boolean isUpsetBy(SchemaChange.Altered change) {
         return conditions.stream().anyMatch(test -> {
             Condition after = source.changeLog().condition(change.shape(), test.sql());
             return !after.collations().equals(test.condition().collations())
@@ -152,18 +154,26 @@ public final class ChangeFilter {
     private boolean hold(List<Test> tests, byte[] row) {
         for (Test test : tests) {
             if (!Rows.isWhole(row) && !Rows.isWhole(Rows.project(row, test.places()))) {
-                throw new Problem(
-                                Problem.Code.LOG_EVENT,
-                                table.name() + ", " + ValueText.identify(table, row),
-                                "The source did not log the values of "
-                                        + String.join(", ", test.condition().columns()) + ", which a rule needs.",
-                                "Have every session log whole rows (binlog_row_image=FULL, or REPLICA IDENTITY FULL), then copy the table again.")
-                        .exception();
+                throw partlyLogged(
+                        ValueText.identify(table, row),
+                        "The source did not log the values of "
+                                + String.join(", ", test.condition().columns()) + ", which a rule needs.");
             }
             if (!test.condition().holds(row)) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** The failure for a row of which the log has too few values. */
+    public CrossdockException partlyLogged(String row, String cause) {
+        return new Problem(
+                        Problem.Code.LOG_EVENT,
+                        table.name() + ", " + row,
+                        cause,
+                        "Have every session log whole rows ("
+                                + source.changeLog().wholeRowsSetting() + "), then copy the table again.")
+                .exception();
     }
 }

@@ -30,7 +30,7 @@ public final class ReplayChecks {
                     : List.of(new Problem(
                             Problem.Code.BAD_TASK,
                             "Task " + task.name(),
-                            "The section keys is for a store of keys, such as Redis.",
+                            "The section keys is for a store of keys, and this target holds tables.",
                             "Remove it, and filter with rows and events."));
         }
         List<Problem> problems = new ArrayList<>();

@@ -4,28 +4,21 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
-import org.crossdock.spi.schema.ValueType;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
 import org.crossdock.task.Task;
 
-/** Conditions are computed in UTC. This finds those, in MySQL's SQL, that would choose other rows in the zone that they were written for. */
+/** Conditions are computed in UTC. This finds those that would choose other rows in the zone that they were written for. */
 record ZoneCheck(Task task, Source source, Target target) {
     private static final Pattern UTC = Pattern.compile("(?i)(Etc/)?UTC|Coordinated Universal Time|[+-]0?0:00");
-    private static final String TEXTS = "'[^']*'|\"[^\"]*\"";
-
-    /** The types of a subquery's columns are not known. */
-    private static final Pattern LOCAL = Pattern.compile(
-            "(?i)(?<![\\w$`])((now|sysdate|curdate|curtime|from_unixtime)\\s*\\(|unix_timestamp\\s*\\(\\s*[^\\s)]|(current_(date|time|timestamp)|localtime(stamp)?|select)\\b)");
 
     List<Problem> of(Table table) {
         return task.conditionsZone().stream()
                 .flatMap(
                         given -> conditions(table.name())
-                                .filter(sql -> dependsOnZone(sql, table))
+                                .filter(sql -> source.dependsOnZone(table, sql))
                                 .flatMap(
                                         sql -> Stream.of(zone(given))
                                                 .filter(UTC.asMatchPredicate().negate())
@@ -54,21 +47,5 @@ record ZoneCheck(Task task, Source source, Target target) {
             case "target" -> target.timeZone().orElse("the target's zone");
             default -> given;
         };
-    }
-
-    private static boolean dependsOnZone(String sql, Table table) {
-        String rest = sql.replaceAll(TEXTS, "''");
-        for (Column column : table.columns()) {
-            if (column.type().kind() == ValueType.Kind.INSTANT) {
-                String name = "(?<![\\w$])`?" + Pattern.quote(column.name()) + "`?(?![\\w$])";
-                // These uses come out the same in every zone.
-                rest = rest.replaceAll(
-                        "(?iu)" + name + "\\s*IS\\s+(NOT\\s+)?NULL|unix_timestamp\\s*\\(\\s*" + name + "\\s*\\)", "0");
-                if (Pattern.compile("(?iu)" + name).matcher(rest).find()) {
-                    return true;
-                }
-            }
-        }
-        return LOCAL.matcher(rest).find();
     }
 }

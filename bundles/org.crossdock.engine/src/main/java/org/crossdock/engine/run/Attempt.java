@@ -1,15 +1,11 @@
 package org.crossdock.engine.run;
 
-import java.util.function.Function;
-import org.crossdock.engine.plan.Peers;
-import org.crossdock.task.ServerSpec;
-import org.crossdock.spi.source.Source;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.crossdock.engine.Outcome;
 import org.crossdock.engine.Run;
@@ -17,12 +13,13 @@ import org.crossdock.engine.assess.Assessment;
 import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.cutover.Recovery;
 import org.crossdock.engine.cutover.Signal;
+import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.files.Replication;
-import org.crossdock.engine.follow.Edits;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.merge.Convoy;
 import org.crossdock.engine.merge.Merges;
 import org.crossdock.engine.phase.Carrier;
+import org.crossdock.engine.plan.Peers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.state.Entries;
@@ -36,11 +33,12 @@ import org.crossdock.engine.track.SourceTracker;
 import org.crossdock.engine.track.Tracker;
 import org.crossdock.engine.work.Crew;
 import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.files.Warehouse;
+import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.ServerSpec;
 import org.crossdock.task.Task;
 
 /** One go at a task, from its stored state until it ends, is stopped, or fails. */
@@ -85,7 +83,7 @@ final class Attempt {
 
     /** Returns the failure, if that is how it ended. */
     Optional<Throwable> run() {
-        return servers.lendTo(halt, this::migrate);
+        return servers.lendTo(halt, task.movesFiles() ? this::replicate : this::migrate);
     }
 
     void stop() {
@@ -137,14 +135,7 @@ final class Attempt {
     }
 
     private void replicate() {
-        if (crew.isPresent()) {
-            throw new Problem(
-                            Problem.Code.BAD_TASK,
-                            "Task " + task.name(),
-                            "Files are copied by one process, and not on a cluster.",
-                            "Run it on one machine.")
-                    .exception();
-        }
+
         Warehouse target = servers.targetWarehouse(task);
         StateStore store = target.state(task.name());
         Runnable lock = () -> tenure.take(
@@ -172,10 +163,7 @@ final class Attempt {
     }
 
     private void migrate() {
-        if (servers.holdFiles(task)) {
-            replicate();
-            return;
-        }
+
         servers.logInAhead(task);
         Target target = servers.target(task);
         StateStore store = tenure.take(
@@ -187,7 +175,7 @@ final class Attempt {
         tracker.note(Recovery.settle(task, servers, target));
         Map<String, String> stored = finishPendingChanges(target, store);
         Function<ServerSpec, Source> sources = server -> servers.source(task, server);
-Merges merges = new Merges(task, target, new Peers(task, sources), tracker);
+        Merges merges = new Merges(task, target, new Peers(task, sources), tracker);
         boolean merging = merges.areIn(stored);
         if (merging) {
             // A failure to settle is no refusal, since the change is under way.

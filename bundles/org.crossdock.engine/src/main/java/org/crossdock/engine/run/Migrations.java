@@ -1,5 +1,7 @@
 package org.crossdock.engine.run;
 
+import org.crossdock.engine.state.PendingChange;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,7 @@ import org.crossdock.engine.cutover.Recovery;
 import org.crossdock.engine.cutover.Switchover;
 import org.crossdock.engine.files.FileVerifier;
 import org.crossdock.engine.files.Replication;
-import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.phase.Resetting;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
@@ -111,7 +113,7 @@ public final class Migrations implements Engine {
     @Override
     public Preview preview(Task task, Credentials credentials) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            if (servers.holdFiles(task)) {
+            if (task.movesFiles()) {
                 return new Replication(task, servers, servers.targetWarehouse(task), new Halt()).preview();
             }
             Target target = servers.target(task);
@@ -132,7 +134,7 @@ public final class Migrations implements Engine {
     @Override
     public void reset(Task task, Credentials credentials) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            if (servers.holdFiles(task)) {
+            if (task.movesFiles()) {
                 Replication.reset(task, servers);
             } else {
                 Resetting.reset(task, servers, target -> Recovery.settle(task, servers, target));
@@ -172,7 +174,7 @@ public final class Migrations implements Engine {
     @Override
     public List<OpenChange> openChanges(Task task, Credentials credentials) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            return Edits.open(servers.state(task).read());
+            return PendingChange.open(servers.state(task).read());
         }
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.connect.Servers;
-import org.crossdock.engine.follow.Edits;
+import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.plan.Cascades;
 import org.crossdock.engine.plan.Drift;
 import org.crossdock.engine.plan.ReplayChecks;
@@ -154,7 +154,7 @@ record Steering(Task task, Servers servers) {
         Target target = servers.target(task);
         StateStore store = Servers.lock(target, task);
         Map<String, String> stored = store.read();
-        if (!Edits.open(stored).contains(change)) {
+        if (!PendingChange.open(stored).contains(change)) {
             throw new Problem(
                             Problem.Code.STATE_MISMATCH,
                             "Task " + task.name(),

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.crossdock.engine.OpenChange;
 import org.crossdock.spi.schema.TableName;
 
 /**
@@ -76,6 +77,20 @@ public record PendingChange(
                                         (int) table.number("number"), table.table("target"), table.map("columns")))));
     }
 
+    /** Those of all sources that wait for a decision. */
+    public static List<OpenChange> open(Map<String, String> stored) {
+        return Entries.sourceIds(stored).stream()
+                .flatMap(id -> read(id, stored).stream()
+                        .filter(change -> change.status == Status.HELD || change.status == Status.FAILED)
+                        .map(change -> new OpenChange(
+                                id,
+                                change.cause,
+                                change.detail,
+                                change.steps.stream().map(Step::sql).toList(),
+                                change.status == Status.FAILED)))
+                .toList();
+    }
+
     public Map<String, String> entry(String sourceId) {
         return Map.of(
                 key(sourceId),
@@ -98,11 +113,6 @@ public record PendingChange(
                                         .with("target", table.target())
                                         .withMap("columns", table.columns()))
                         .toString());
-    }
-
-    /** Whether it waits for a decision. */
-    public boolean isOpen() {
-        return status == Status.HELD || status == Status.FAILED;
     }
 
     public PendingChange in(Status next, String why) {

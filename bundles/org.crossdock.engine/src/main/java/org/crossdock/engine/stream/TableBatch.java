@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.ChangeCounts;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Command;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.Rows;
@@ -98,13 +97,10 @@ final class TableBatch {
 
     private byte[] whole(byte[] row) {
         if (!Rows.isWhole(row)) {
-            throw new Problem(
-                            Problem.Code.LOG_EVENT,
-                            table.whole().name() + ", "
-                                    + ValueText.identify(table.mapping().source(), row),
-                            "The source logged only a part of this row.",
-                            "Have every session log whole rows (binlog_row_image=FULL, or REPLICA IDENTITY FULL for a table with no key), then copy the table again.")
-                    .exception();
+            throw table.filter()
+                    .partlyLogged(
+                            ValueText.identify(table.mapping().source(), row),
+                            "The source logged only a part of this row.");
         }
         return row;
     }

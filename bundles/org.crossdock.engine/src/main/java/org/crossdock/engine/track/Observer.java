@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.crossdock.engine.follow.Edits;
 import org.crossdock.engine.progress.Custody;
 import org.crossdock.engine.progress.Ending;
 import org.crossdock.engine.progress.Progress;
@@ -17,6 +16,7 @@ import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Farewell;
 import org.crossdock.engine.state.Orders;
+import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Remarks;
 import org.crossdock.engine.state.StreamEntries;
 import org.crossdock.engine.state.Waits;
@@ -108,7 +108,7 @@ public final class Observer {
         farewell = Farewell.read(stored);
         cutover = CutoverState.read(stored);
         tracker.follow(sources);
-        tracker.standAt(Edits.open(stored));
+        tracker.standAt(PendingChange.open(stored));
         tracker.await(Waits.read(stored));
         tracker.note(cutover.flatMap(CutoverState::warning).stream().toList());
     }

@@ -21,6 +21,9 @@ public interface Warehouse extends Server {
 
     Ledger ledger();
 
+    /** Whether a subfolder of this name holds what a writer has yet to move into place. */
+    boolean isStaging(String folder);
+
     /** Why the content of a {@link Definition#schemaFile} is no schema, as a sentence. */
     Optional<String> checkSchema(byte[] content);
 }

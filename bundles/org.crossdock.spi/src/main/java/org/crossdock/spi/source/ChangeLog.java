@@ -46,6 +46,11 @@ public interface ChangeLog {
     /** What keeps the log from holding a table's rows whole, before and after each change. */
     List<Problem> checkWholeRows(TableName table);
 
+    /** The setting by which a session logs whole rows, for a remedy. */
+    default String wholeRowsSetting() {
+        return "see the source's manual";
+    }
+
     /** Compiles a condition in the source's SQL, with no look at the server. Fails with {@code BAD_TASK} unless it is sure to agree with it. */
     Condition condition(Table table, String sql);
 

@@ -53,6 +53,11 @@ public interface Source extends Server {
     /** What is wrong with a scan's filter or column. */
     List<Problem> checkScan(Scan scan);
 
+    /** Whether a condition may choose other rows in another time zone. */
+    default boolean dependsOnZone(Table table, String condition) {
+        return true;
+    }
+
     ChangeLog changeLog();
 
     default Replication replication() {

@@ -1,4 +1,4 @@
-package org.crossdock.engine.follow;
+package org.crossdock.engine.edit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.crossdock.engine.OpenChange;
-import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.Journal;
 import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Update;
@@ -23,21 +22,6 @@ import org.crossdock.task.Task;
 /** Runs a pending change of the target's schema so that a kill at any moment neither loses a statement nor repeats one. */
 public record Edits(Task task, Target target, Journal journal) {
     private static final String DECIDE = " with schema-change or in the workbench, and run the task again.";
-
-    public static List<OpenChange> open(Map<String, String> stored) {
-        return Entries.sourceIds(stored).stream()
-                .flatMap(id -> PendingChange.read(id, stored).stream()
-                        .filter(PendingChange::isOpen)
-                        .map(change -> new OpenChange(
-                                id,
-                                change.cause(),
-                                change.detail(),
-                                change.steps().stream()
-                                        .map(PendingChange.Step::sql)
-                                        .toList(),
-                                change.status() == PendingChange.Status.FAILED)))
-                .toList();
-    }
 
     /** Finishes what an earlier run left. One that is still held is forgotten: the stream finds it again, under the task's present rules. */
     public void resume(PendingChange change) {
@@ -104,7 +88,7 @@ public record Edits(Task task, Target target, Journal journal) {
                 .exception();
     }
 
-    void complete(PendingChange pending, SchemaEditor editor) {
+    public void complete(PendingChange pending, SchemaEditor editor) {
         PendingChange change = pending;
         if (!change.steps().isEmpty()) {
             editor.lock(task.name());

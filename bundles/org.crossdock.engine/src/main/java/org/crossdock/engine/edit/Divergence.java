@@ -1,4 +1,4 @@
-package org.crossdock.engine.follow;
+package org.crossdock.engine.edit;
 
 import java.util.ArrayList;
 import java.util.Comparator;
