@@ -63,7 +63,7 @@ public record Preview(
      *
      * @param label such as "view shop.totals"
      */
-    public record PlannedObject(String noun, String label, List<String> statements) {}
+    public record PlannedObject(String label, List<String> statements) {}
 
     /** Something that a run does to what the target has already. */
     public record Destruction(Kind kind, String subject) {

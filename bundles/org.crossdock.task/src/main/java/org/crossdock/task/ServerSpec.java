@@ -9,4 +9,9 @@ public record ServerSpec(Address address, Password password, Tls tls, Optional<S
     public ServerSpec(Address address, Password password, Tls tls) {
         this(address, password, tls, Optional.empty());
     }
+
+    /** Whether it is on another machine, as far as its address tells. */
+    public boolean isRemote() {
+        return ssh.isPresent() || !Tls.isLoopback(address.host());
+    }
 }

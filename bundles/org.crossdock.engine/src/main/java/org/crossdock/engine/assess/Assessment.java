@@ -78,12 +78,7 @@ public record Assessment(Task task, Plan plan, Target target) {
                                 .mapToLong(table -> table.size().bytes())
                                 .sum()
                         : 0,
-                tables.stream()
-                        .map(TablePlan::size)
-                        .filter(size -> size.rows() > 0)
-                        .mapToLong(size -> size.bytes() / size.rows())
-                        .max()
-                        .orElse(0),
+                ChunkSizes.widestRow(tables),
                 connections,
                 task.mode().streams());
     }
@@ -130,7 +125,7 @@ public record Assessment(Task task, Plan plan, Target target) {
                 .flatMap(List::stream)
                 .filter(object -> object.kind() != SchemaObject.Kind.NAMESPACE
                         && !object.statements().isEmpty())
-                .map(object -> new Preview.PlannedObject(object.noun(), object.label(), object.statements()));
+                .map(object -> new Preview.PlannedObject(object.label(), object.statements()));
     }
 
     private Stream<Preview.Destruction> destructive(SourcePlan source) {

@@ -2,7 +2,6 @@ package org.crossdock.engine.copy;
 
 import java.util.List;
 import org.crossdock.engine.plan.TablePlan;
-import org.crossdock.spi.Tls;
 import org.crossdock.spi.schema.TableSummary;
 import org.crossdock.task.CopyOptions;
 import org.crossdock.task.Task;
@@ -19,8 +18,7 @@ public record ChunkSizes(CopyOptions options, int mostWorkers) {
     /** Where the target shares this machine, more workers than keep its cores busy only take turns. */
     public static ChunkSizes of(Task task) {
         int wanted = task.copy().workers();
-        boolean sharesCores = task.target().ssh().isEmpty()
-                && Tls.isLoopback(task.target().address().host());
+        boolean sharesCores = !task.target().isRemote();
         return new ChunkSizes(
                 task.copy(),
                 sharesCores && wanted == CopyOptions.DEFAULT.workers()
@@ -66,16 +64,23 @@ public record ChunkSizes(CopyOptions options, int mostWorkers) {
         long chunks = tables.stream()
                 .mapToLong(table -> 1 + table.size().bytes() / SMALLEST_BYTES)
                 .sum();
-        long widest = tables.stream()
+
+        long fitting = Math.max(
+                1,
+                Runtime.getRuntime().maxMemory()
+                        / (COPIES_OF_A_ROW * (widestRow(tables) + (options.batchKilobytes() << 10))));
+        return (int) Math.min(
+                Math.min(mostWorkers, fitting),
+                options.chunking().equals(CopyOptions.DEFAULT.chunking()) ? chunks : Long.MAX_VALUE);
+    }
+
+    /** The bytes of an average row, in the table where that is largest. */
+    public static long widestRow(List<TablePlan> tables) {
+        return tables.stream()
                 .map(TablePlan::size)
                 .filter(size -> size.rows() > 0)
                 .mapToLong(size -> size.bytes() / size.rows())
                 .max()
                 .orElse(0);
-        long fitting = Math.max(
-                1, Runtime.getRuntime().maxMemory() / (COPIES_OF_A_ROW * (widest + (options.batchKilobytes() << 10))));
-        return (int) Math.min(
-                Math.min(mostWorkers, fitting),
-                options.chunking().equals(CopyOptions.DEFAULT.chunking()) ? chunks : Long.MAX_VALUE);
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.progress.Phase;
@@ -27,7 +28,6 @@ import org.crossdock.spi.source.Start;
 import org.crossdock.spi.source.Subscription;
 import org.crossdock.spi.target.SchemaWriter;
 import org.crossdock.task.CopyOptions;
-import org.crossdock.task.SourceSpec;
 
 /** Takes a source from an empty schema to indexed tables that equal the source at one position of its log. */
 public final class CopyPhase {
@@ -108,10 +108,7 @@ public final class CopyPhase {
         lane.journal().dropCheckpoint();
         Subscription subscription = lane.subscription(lane.plan().state());
         Map<TableName, String> before = lane.log().memos(subscription);
-        Optional<Start> start = lane.task().sources().stream()
-                .filter(source -> source.id().equals(lane.plan().id()))
-                .findAny()
-                .flatMap(SourceSpec::start);
+        Optional<Start> start = Servers.spec(lane.task(), lane.plan().id()).start();
         if (start.isPresent()) {
             anchor(lane.log().subscribeAt(lane.withMarks(subscription), start.get()), subscription, before);
             completeWithoutRows();

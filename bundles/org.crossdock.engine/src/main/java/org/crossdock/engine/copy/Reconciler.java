@@ -1,7 +1,6 @@
 package org.crossdock.engine.copy;
 
 import java.nio.ByteBuffer;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,17 +21,17 @@ import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.engine.stream.LogScan;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.data.Cursor;
 import org.crossdock.spi.data.RowSink;
 import org.crossdock.spi.source.Change;
-import org.crossdock.spi.source.ChangeFeed;
-import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Reshape;
 import org.crossdock.spi.source.Scan;
 import org.crossdock.spi.source.SnapshotReader;
+import org.crossdock.spi.source.Subscription;
 import org.crossdock.spi.target.RowWriter;
 import org.crossdock.spi.target.Write;
 
@@ -167,30 +166,19 @@ final class Reconciler {
     /** Hands over the keys of the wanted changes, notes the tables whose changes have none, and returns how far it read. */
     private Position scan(
             BiPredicate<Integer, Change> wanted, Consumer<Integer> unnamed, BiConsumer<Integer, List<byte[]>> action) {
-        Comparator<Position> order = lane.log().order();
         Keys keys = new Keys(wanted, unnamed, action);
-        while (order.compare(keys.reached, to) < 0) {
-            keys.feedEnded = false;
-            try (ChangeFeed feed =
-                    lane.log().open(lane.subscription(lane.journal().read()), keys.reached)) {
-                // Keys from just past the snapshot do no harm: their rows are read again as the snapshot has them.
-                while (!keys.feedEnded && order.compare(keys.reached, to) < 0) {
-                    lane.halt().check();
-                    feed.read(keys);
-                }
-            }
-        }
+        // Keys from just past the snapshot do no harm: their rows are read again as the snapshot has them.
+        Position reached = LogScan.read(lane.log(), from, to, lane.halt(), keys);
         keys.flush();
-        return keys.reached;
+        return reached;
     }
 
-    private final class Keys implements ChangeSink {
+    private final class Keys implements LogScan.Reader {
         private final BiPredicate<Integer, Change> wanted;
         private final BiConsumer<Integer, List<byte[]>> action;
         private final Map<Integer, Set<ByteBuffer>> changed = new HashMap<>();
         private final Consumer<Integer> unnamed;
-        private Position reached = from;
-        private boolean feedEnded;
+
         private long bytes;
 
         Keys(BiPredicate<Integer, Change> wanted, Consumer<Integer> unnamed, BiConsumer<Integer, List<byte[]>> action) {
@@ -214,16 +202,13 @@ final class Reconciler {
         }
 
         @Override
-        public void commit(Position position, long ageMillis) {
-            reached = position;
+        public Subscription subscription() {
+            return lane.subscription(lane.journal().read());
         }
 
         @Override
         public void reshape(Reshape reshape) {
-            feedEnded = true;
-            if (reshape.changes().isEmpty()) {
-                reached = reshape.resumeAt();
-            } else if (lane.log().order().compare(reached, to) < 0) {
+            if (!reshape.changes().isEmpty()) {
                 SourceState state = lane.journal().read();
                 List<TableState> changed = reshape.changes().stream()
                         .map(change -> state.tables().get(change.table()))
@@ -237,11 +222,6 @@ final class Reconciler {
                 lane.journal().write(Entries.between(Optional.of(state), next));
                 throw Lane.changedUnderCopy(changed.get(0).name()).exception();
             }
-        }
-
-        @Override
-        public void tablesAppeared() {
-            // They are looked for when the stream starts.
         }
 
         void flush() {

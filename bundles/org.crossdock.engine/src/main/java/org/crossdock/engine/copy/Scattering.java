@@ -1,7 +1,5 @@
 package org.crossdock.engine.copy;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +9,7 @@ import org.crossdock.engine.plan.Blueprint;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.state.TableState;
+import org.crossdock.spi.Problems;
 import org.crossdock.spi.schema.Index;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -56,8 +55,7 @@ record Scattering(Lane lane) {
         }
         if (!left.isEmpty()) {
             note("has tables that need one snapshot, which one worker copies after the others: "
-                    + left.stream().limit(MOST_NAMED).collect(joining(", "))
-                    + (left.size() > MOST_NAMED ? " and " + (left.size() - MOST_NAMED) + " more." : "."));
+                    + Problems.listed(left, MOST_NAMED) + ".");
         }
         return chosen;
     }

@@ -13,12 +13,12 @@ import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.plan.ChangedKeys;
 import org.crossdock.engine.plan.TablePlan;
 import org.crossdock.engine.stream.Gate;
+import org.crossdock.engine.stream.Intake;
 import org.crossdock.engine.stream.Onlooker;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
-import org.crossdock.spi.source.Reshape;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to one source's stream: how far it is read, and which rows it changes. Any thread may ask. */
@@ -99,7 +99,7 @@ final class Tap implements Onlooker {
         lane = next;
         return new Gate() {
             @Override
-            public ChangeSink before(ChangeSink writers) {
+            public ChangeSink before(Intake writers) {
                 return gate.before(new Sink(next.plan().tables(), writers));
             }
 
@@ -110,13 +110,13 @@ final class Tap implements Onlooker {
         };
     }
 
-    private final class Sink implements ChangeSink {
+    private final class Sink implements Intake {
         private final List<TablePlan> tables;
         private final ChangedKeys changedKeys;
-        private final ChangeSink writers;
+        private final Intake writers;
         private @Nullable TableName changed;
 
-        Sink(List<TablePlan> tables, ChangeSink writers) {
+        Sink(List<TablePlan> tables, Intake writers) {
             this.tables = tables;
             this.writers = writers;
             changedKeys = new ChangedKeys(tables);
@@ -146,16 +146,6 @@ final class Tap implements Onlooker {
             }
             read = position;
             writers.commit(position, ageMillis);
-        }
-
-        @Override
-        public void reshape(Reshape reshape) {
-            writers.reshape(reshape);
-        }
-
-        @Override
-        public void tablesAppeared() {
-            writers.tablesAppeared();
         }
     }
 }

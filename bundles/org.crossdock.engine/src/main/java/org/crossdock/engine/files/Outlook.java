@@ -13,7 +13,6 @@ import org.crossdock.engine.Preview;
 import org.crossdock.engine.Preview.Destruction;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
-import org.crossdock.spi.Tls;
 import org.crossdock.spi.files.Location;
 import org.crossdock.spi.files.ReplicationMode;
 
@@ -101,14 +100,14 @@ record Outlook(Jobs jobs, Workers workers) {
     }
 
     private Stream<Problem> warning(PlannedReplica table) {
-        boolean remote = !Tls.isLoopback(jobs.task().target().address().host())
-                || jobs.task().target().ssh().isPresent();
-        return remote && table.moves().stream().anyMatch(move -> move.to().isLocal())
-                ? Stream.of(new Problem(
-                        Problem.Code.SERVER_SETTING,
-                        table.target().toString(),
-                        "Its files go to this machine's disk, and its catalog is on another machine.",
-                        "Unless its readers mount that folder too, give it a location on a file system that they share."))
+        return jobs.task().target().isRemote()
+                        && table.moves().stream().anyMatch(move -> move.to().isLocal())
+                ? Stream.of(
+                        new Problem(
+                                Problem.Code.SERVER_SETTING,
+                                table.target().toString(),
+                                "Its files go to this machine's disk, and its catalog is on another machine.",
+                                "Unless its readers mount that folder too, give it a location on a file system that they share."))
                 : Stream.empty();
     }
 }

@@ -49,6 +49,7 @@ public final class Following {
     private int doubted = Integer.MAX_VALUE;
     private Optional<LateCopy> late = Optional.empty();
     private List<Problem> obstacles = List.of();
+    private Optional<List<Problem>> told = Optional.empty();
 
     public Following(Lane lane, Run.Until until, Onlooker onlooker, Convoy convoy) {
         this.convoy = convoy;
@@ -189,8 +190,17 @@ public final class Following {
         }
         Survey survey = Survey.take(lane);
         obstacles = survey.obstacles();
-        survey.tell(lane, addedEarlier);
+        tell(survey.reasons(lane, addedEarlier));
         return survey.arrival();
+    }
+
+    /** Has the progress say which tables are not followed, here and for any onlooker. */
+    private void tell(List<Problem> unfollowed) {
+        if (!told.equals(Optional.of(unfollowed))) {
+            lane.progress().leavesOut(unfollowed);
+            lane.journal().write(lane.entries().unfollowed(unfollowed));
+            told = Optional.of(unfollowed);
+        }
     }
 
     private void admit(Arrival arrival) {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
 import org.crossdock.engine.lane.Lane;
 import org.crossdock.engine.stream.Gate;
+import org.crossdock.engine.stream.Intake;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
@@ -84,7 +85,7 @@ final class Junction implements Gate {
     }
 
     @Override
-    public ChangeSink before(ChangeSink writers) {
+    public ChangeSink before(Intake writers) {
         return new Sink(writers);
     }
 
@@ -102,10 +103,10 @@ final class Junction implements Gate {
     }
 
     private final class Sink implements ChangeSink {
-        private final ChangeSink writers;
+        private final Intake writers;
         private boolean open = true;
 
-        Sink(ChangeSink writers) {
+        Sink(Intake writers) {
             this.writers = writers;
         }
 

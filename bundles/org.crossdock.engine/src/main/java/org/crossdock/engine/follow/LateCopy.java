@@ -29,6 +29,7 @@ import org.crossdock.engine.track.SourceTracker;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.ForeignKey;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.source.Change;
 import org.crossdock.spi.source.LoggedSnapshot;
 import org.crossdock.spi.source.Position;
@@ -97,14 +98,11 @@ final class LateCopy implements AutoCloseable {
                 Optional.empty());
         CrossdockException.throwIfAny(problems);
         places.forEach(place -> main.noteOmissions(blueprint.omissions(place)));
-        main.changeSchema(schema -> {
-            lane.make(lane.plan().objects().before(), schema);
-            schema.create(places.stream()
-                    .filter(place -> blueprint.found(place).isEmpty())
-                    .map(blueprint::design)
-                    .toList());
-            lane.make(lane.plan().objects().partitions(), schema);
-        });
+        List<Table> missing = places.stream()
+                .filter(place -> blueprint.found(place).isEmpty())
+                .map(blueprint::design)
+                .toList();
+        main.changeSchema(schema -> lane.create(missing, schema));
         return new LateCopy(lane, main.progress());
     }
 

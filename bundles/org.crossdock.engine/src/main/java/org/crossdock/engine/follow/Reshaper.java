@@ -45,12 +45,17 @@ import org.crossdock.task.Task;
 final class Reshaper {
     private final Lane lane;
     private final Rules rules;
+
+    /** As it holds before the change. */
+    private final Task ruled;
+
     private final SourceState state;
     private final List<TableState> tables;
 
     Reshaper(Lane lane) {
         this.lane = lane;
         rules = lane.plan().rules();
+        ruled = lane.selection().task();
         state = lane.plan().state();
         tables = new ArrayList<>(state.tables());
     }
@@ -88,7 +93,7 @@ final class Reshaper {
                     .forEach(change -> rename(change, waiting, draft));
             List<Integer> gone = Entries.numbersOf(dropped);
             List<TableState> released = tables.stream()
-                    .filter(table -> !lane.selection().task().tables().selects(table.name()))
+                    .filter(table -> !ruled.tables().selects(table.name()))
                     .toList();
             Map<Integer, String> reasons = new HashMap<>();
             obscured.forEach((table, reason) -> reasons.put(tables.get(table).number(), reason));
@@ -124,7 +129,7 @@ final class Reshaper {
         StreamOptions.SchemaPolicy verdict = lane.task().stream().schemaChanges() == StreamOptions.SchemaPolicy.IGNORE
                 ? StreamOptions.SchemaPolicy.IGNORE
                 : SchemaEvents.verdict(
-                        lane.selection().task(),
+                        ruled,
                         table.name(),
                         SchemaEvents.altered(
                                 table.name(),
@@ -160,11 +165,8 @@ final class Reshaper {
                 .forEach(change ->
                         reasons.putIfAbsent(change.table(), "it was renamed into a merged table or out of one"));
         of(reshape, SchemaChange.Altered.class).stream()
-                .filter(change -> lane.plan()
-                        .tables()
-                        .get(change.table())
-                        .filter()
-                        .isUpsetBy(change))
+                .filter(change ->
+                        lane.plan().tables().get(change.table()).filter().isUpsetBy(change))
                 .forEach(change -> reasons.putIfAbsent(change.table(), "its row filter may now take other rows"));
         List<SchemaChange.Renamed> renames = of(reshape, SchemaChange.Renamed.class);
         renames.stream()
@@ -191,10 +193,9 @@ final class Reshaper {
     }
 
     private boolean entersOrLeavesMerge(SchemaChange.Renamed change) {
-        Task task = lane.selection().task();
         TableState table = tables.get(change.table());
         Optional<TableName> target =
-                Optional.of(change.to()).filter(task.tables()::selects).map(task::route);
+                Optional.of(change.to()).filter(ruled.tables()::selects).map(ruled::route);
         return !target.equals(Optional.of(table.target()))
                 && (table.shard().isPresent()
                         || target.filter(Merge.readAll(lane.journal().store())::containsKey)
@@ -265,7 +266,7 @@ final class Reshaper {
 
     private Alteration alteration(SchemaChange.Altered change, Table found, TablePlan after, Task task) {
         TablePlan before = lane.plan().tables().get(change.table());
-        Map<String, String> formerTargets = Rules.targetNames(lane.selection().task(), before.whole());
+        Map<String, String> formerTargets = Rules.targetNames(ruled, before.whole());
         Map<String, String> targets = Rules.targetNames(task, change.shape());
         Map<String, String> formerNames = new HashMap<>();
         Map<String, Alteration.Fill> fills = new HashMap<>();
@@ -289,7 +290,7 @@ final class Reshaper {
         // One that leaves the task stays beside the others, so that its old name is free for the next table to bear it.
         Optional<TableName> aside = Optional.of(
                         new TableName(was.target().namespace(), change.to().name()))
-                .filter(name -> !lane.selection().task().tables().selects(change.to()));
+                .filter(name -> !ruled.tables().selects(change.to()));
         TableState renamed = carried(
                 was,
                 was.withShape(was.shape().moved(change.to(), was.shape().foreignKeys()), was.memo()),

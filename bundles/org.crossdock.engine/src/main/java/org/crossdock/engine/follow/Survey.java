@@ -118,8 +118,8 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
         }
     }
 
-    /** Has the progress say which tables are not followed, here and for any onlooker. */
-    void tell(Lane lane, Set<TableName> addedEarlier) {
+    /** Why tables are not followed. */
+    List<Problem> reasons(Lane lane, Set<TableName> addedEarlier) {
         // Whoever added a table during this run had a file that does not exclude it.
         List<Problem> excluded = lane.plan().rules().additions().keySet().stream()
                 .filter(table -> !addedEarlier.contains(table)
@@ -130,7 +130,7 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
                         "It was added, but this run has read a file that excludes it.",
                         "Start the run again with the changed file."))
                 .toList();
-        List<Problem> unfollowed = Stream.of(
+        return Stream.of(
                         obstacles,
                         asProblems(
                                 ignored,
@@ -140,8 +140,6 @@ record Survey(Optional<Arrival> arrival, List<Problem> obstacles, List<TableName
                         excluded)
                 .flatMap(List::stream)
                 .toList();
-        lane.progress().leavesOut(unfollowed);
-        lane.journal().write(lane.entries().unfollowed(unfollowed));
     }
 
     private static List<Problem> asProblems(List<TableName> newTables, String reason) {

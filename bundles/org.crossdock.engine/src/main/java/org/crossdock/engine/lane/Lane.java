@@ -26,6 +26,7 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Counter;
 import org.crossdock.spi.schema.SchemaObject;
+import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.ChangeFeed;
 import org.crossdock.spi.source.ChangeLog;
@@ -202,6 +203,13 @@ public record Lane(
         tracker.note(plan.objects().make(stage, schema));
     }
 
+    /** Makes these tables, after the types and routines that they need, and with their partitions. */
+    public void create(List<Table> tables, SchemaWriter schema) {
+        make(plan.objects().before(), schema);
+        schema.create(tables);
+        make(plan.objects().partitions(), schema);
+    }
+
     /** Adds what needs every table loaded and indexed. */
     public void finish(SchemaWriter schema) {
         schema.finish(plan.ownTargets());
@@ -215,13 +223,13 @@ public record Lane(
     }
 
     /** Not while a table waits: what needs it is left out of the plan only until it has joined. */
-public void noteOmissions() {
-if (plan.state().waiting().isEmpty()) {
-noteOmissions(plan.omissions());
-}
-}
+    public void noteOmissions() {
+        if (plan.state().waiting().isEmpty()) {
+            noteOmissions(plan.omissions());
+        }
+    }
 
-public void noteOmissions(List<String> omissions) {
+    public void noteOmissions(List<String> omissions) {
         tracker.note(omissions.stream()
                 .map(omission -> "Not carried over: " + omission)
                 .toList());

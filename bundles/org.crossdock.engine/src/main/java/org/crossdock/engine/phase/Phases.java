@@ -37,11 +37,7 @@ public record Phases(Lane lane, Run.Until until) {
         lane.begin();
         Phase phase = plan.state().phase();
         if (phase == Phase.SCHEMA) {
-            lane.changeSchema(schema -> {
-                lane.make(plan.objects().before(), schema);
-                schema.create(plan.ownTargets());
-                lane.make(plan.objects().partitions(), schema);
-            });
+            lane.changeSchema(schema -> lane.create(plan.ownTargets(), schema));
             lane.reach(Phase.COPY);
         } else if (phase != Phase.DONE && !plan.objects().partitions().isEmpty()) {
             // The source has gained partitions since, and their rows need a place.

@@ -59,6 +59,20 @@ public record CopyChecks(Task task, Source source, TableDesigner designer) {
                 .toList();
     }
 
+    /** The states with which a source begins, of those of its tables that the catalog still has. */
+    public List<TableState> firstStates(
+            List<TableSummary> sizes, Map<TableName, Table> shapes, Map<TableName, Table> found) {
+        List<TableState> tables = new ArrayList<>();
+        for (TableSummary size : sizes) {
+            Table shape = shapes.get(size.name());
+            if (shape != null) {
+                tables.add(firstState(
+                        tables.size(), size, shape, Optional.ofNullable(found.get(task.route(size.name())))));
+            }
+        }
+        return tables;
+    }
+
     /** The state of a table that is new to the task, given what the target has under its name. */
     public TableState firstState(int number, TableSummary size, Table shape, Optional<Table> found) {
         boolean adopted = found.isPresent();

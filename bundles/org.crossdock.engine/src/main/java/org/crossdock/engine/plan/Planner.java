@@ -1,7 +1,6 @@
 package org.crossdock.engine.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -49,8 +48,8 @@ public final class Planner {
     private final Map<String, String> entries;
 
     private final Target target;
-private final Function<ServerSpec, Source> sources;
-private final Peers peers;
+    private final Function<ServerSpec, Source> sources;
+    private final Peers peers;
     private final TableDesigner designer;
     private final List<Problem> problems = new ArrayList<>();
     private final Map<TableName, TableName> claimed = new HashMap<>();
@@ -63,9 +62,14 @@ private final Peers peers;
     private final Set<TableName> founded;
     private final List<SourceState> earlier;
 
-    private Planner(Task task, Target target, Function<ServerSpec, Source> sources, Map<String, String> entries, Set<TableName> merged) {
-this.sources = sources;
-peers = new Peers(task, sources);
+    private Planner(
+            Task task,
+            Target target,
+            Function<ServerSpec, Source> sources,
+            Map<String, String> entries,
+            Set<TableName> merged) {
+        this.sources = sources;
+        peers = new Peers(task, sources);
         this.merged = merged;
         earlier = merged.isEmpty() ? List.of() : Entries.readAll(entries);
         founded = Merge.readAll(entries).keySet();
@@ -143,8 +147,7 @@ peers = new Peers(task, sources);
                 + HexFormat.of().toHexDigits(hash.getLeastSignificantBits());
     }
 
-    private Optional<SourcePlan> plan(
-            SourceSpec spec, Optional<SourceState> stored) {
+    private Optional<SourcePlan> plan(SourceSpec spec, Optional<SourceState> stored) {
         Source source = sources.apply(spec.server());
         Task ruled = Rules.of(task, spec.id(), entries)
                 .over(stored.map(SourceState::all).orElse(List.of()));
@@ -236,23 +239,15 @@ peers = new Peers(task, sources);
             problems.addAll(Cascades.check(ruled, source, tables));
             problems.addAll(RuleChecks.checkStream(source, tables));
         }
-        return new SourcePlan(
-                source, replica, rules, state, stored, tables, objects, omissions, peers);
+        return new SourcePlan(source, replica, rules, state, stored, tables, objects, omissions, peers);
     }
 
     private SourceState firstState(
             SourceSpec spec, Selection selection, List<TableSummary> selected, Map<TableName, Table> found) {
         Map<TableName, Table> described =
                 selection.describe(selected.stream().map(TableSummary::name).toList());
-        CopyChecks checks = new CopyChecks(selection.task(), selection.source(), designer);
-        List<TableState> tables = new ArrayList<>();
-        selected.stream()
-                .filter(size -> described.containsKey(size.name()))
-                .forEach(size -> tables.add(checks.firstState(
-                        tables.size(),
-                        size,
-                        requireNonNull(described.get(size.name())),
-                        Optional.ofNullable(found.get(selection.task().route(size.name()))))));
+        List<TableState> tables =
+                new CopyChecks(selection.task(), selection.source(), designer).firstStates(selected, described, found);
         return new SourceState(
                 spec.id(),
                 task.mode(),

@@ -1,10 +1,9 @@
 package org.crossdock.engine.progress;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Optional;
 import org.crossdock.spi.Problem;
+import org.crossdock.spi.Problems;
 import org.crossdock.spi.schema.TableName;
 
 /**
@@ -28,11 +27,7 @@ public record ShardWait(TableName target, String cause, List<Awaited> shards, Op
                 Problem.Code.SHARD_AWAITED,
                 target.toString(),
                 "It awaits "
-                        + shards.stream()
-                                .limit(MOST_NAMED)
-                                .map(Awaited::toString)
-                                .collect(joining(", "))
-                        + (shards.size() > MOST_NAMED ? " and " + (shards.size() - MOST_NAMED) + " more" : "")
+                        + Problems.listed(shards, MOST_NAMED)
                         + ", for this change: " + cause + ". "
                         + standing.map(id -> "The stream of source " + id + " stands still until then.")
                                 .orElse("Rows keep flowing."),

@@ -1,13 +1,12 @@
 package org.crossdock.engine.run;
 
-import org.crossdock.engine.state.PendingChange;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.crossdock.engine.AddOn;
@@ -26,13 +25,13 @@ import org.crossdock.engine.cutover.Recovery;
 import org.crossdock.engine.cutover.Switchover;
 import org.crossdock.engine.files.FileVerifier;
 import org.crossdock.engine.files.Replication;
-import org.crossdock.engine.edit.Edits;
 import org.crossdock.engine.phase.Resetting;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.progress.ShardWait;
 import org.crossdock.engine.report.Report;
+import org.crossdock.engine.state.PendingChange;
 import org.crossdock.engine.state.Verified;
 import org.crossdock.engine.station.Station;
 import org.crossdock.engine.track.Halt;
@@ -152,23 +151,17 @@ public final class Migrations implements Engine {
 
     @Override
     public void copyAgain(Task task, Credentials credentials, TableName table) {
-        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            new Steering(task, servers).copyAgain(table);
-        }
+        steer(task, credentials, steering -> steering.copyAgain(table));
     }
 
     @Override
     public void addTable(Task task, Credentials credentials, TableName table) {
-        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            new Steering(task, servers).addTable(table);
-        }
+        steer(task, credentials, steering -> steering.addTable(table));
     }
 
     @Override
     public void releaseShards(Task task, Credentials credentials, List<ShardWait.Awaited> shards) {
-        try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            new Steering(task, servers).release(shards);
-        }
+        steer(task, credentials, steering -> steering.release(shards));
     }
 
     @Override
@@ -180,8 +173,12 @@ public final class Migrations implements Engine {
 
     @Override
     public void decide(Task task, Credentials credentials, OpenChange change, OpenChange.Decision decision) {
+        steer(task, credentials, steering -> steering.decide(change, decision));
+    }
+
+    private void steer(Task task, Credentials credentials, Consumer<Steering> deed) {
         try (Servers servers = new Servers(connectors, credentials::endpoint)) {
-            new Steering(task, servers).decide(change, decision);
+            deed.accept(new Steering(task, servers));
         }
     }
 

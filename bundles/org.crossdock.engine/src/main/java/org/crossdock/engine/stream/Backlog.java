@@ -14,16 +14,14 @@ import org.crossdock.engine.state.Slice;
 import org.crossdock.engine.track.Lag;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.source.Change;
-import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
-import org.crossdock.spi.source.Reshape;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Changes on their way from the thread that reads to the one that writes, bounded in bytes. The reader folds each
  * transaction into the open round, which grows until the writer is free to take it.
  */
-final class Backlog implements ChangeSink {
+final class Backlog implements Intake {
 
     private static final long LARGEST_HELD = 8 << 20;
     private static final long GLANCE_MILLIS = 100;
@@ -152,16 +150,6 @@ final class Backlog implements ChangeSink {
         while (!sealed.isEmpty() && sealedBytes + open.bytes() >= limit && !closed) {
             pause(GLANCE_MILLIS);
         }
-    }
-
-    @Override
-    public void reshape(Reshape reshape) {
-        throw new IllegalStateException(reshape.cause());
-    }
-
-    @Override
-    public void tablesAppeared() {
-        // The gate's concern.
     }
 
     /** The oldest round, which stays here until it is {@link #done}. With none at hand, it waits a moment. */

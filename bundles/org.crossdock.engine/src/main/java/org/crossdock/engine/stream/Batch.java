@@ -33,7 +33,7 @@ import org.crossdock.spi.target.TableMapping;
 import org.crossdock.spi.target.Write;
 
 /** The net effect of many changes to a source's tables. One thread adds them, and then others write them. */
-public final class Batch {
+final class Batch {
     /** Fewer rows than this are not worth a transaction of their own. */
     private static final int LEAST_SHARE = 1000;
 
@@ -88,7 +88,7 @@ public final class Batch {
         }
     }
 
-    public Batch(Lane lane) {
+    Batch(Lane lane) {
         this(Shared.of(lane));
     }
 
@@ -97,12 +97,12 @@ public final class Batch {
     }
 
     /** An empty batch, for the changes that follow this one's. */
-    public Batch next() {
+    Batch next() {
         shared.families().forget();
         return new Batch(shared);
     }
 
-    public void add(int number, Change logged) {
+    void add(int number, Change logged) {
         Change change = shared.plan().tables().get(number).filter().apply(logged);
         if (change != null) {
             addUnfiltered(number, change);
@@ -146,18 +146,18 @@ public final class Batch {
     }
 
     /** About how much memory it takes. */
-    public long bytes() {
+    long bytes() {
         return bytes;
     }
 
     /** The changes that were added, by table. */
-    public Map<Integer, ChangeCounts> counts() {
+    Map<Integer, ChangeCounts> counts() {
         return tables.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, table -> table.getValue().counts()));
     }
 
-    public void write(RowWriter writer) {
+    void write(RowWriter writer) {
         writeExcept(List.of(), writer);
     }
 

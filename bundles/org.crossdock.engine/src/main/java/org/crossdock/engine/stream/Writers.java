@@ -76,9 +76,8 @@ final class Writers implements AutoCloseable {
                                 .contains(failure.problems().get(0).code())) {
                             throw failure;
                         }
-                        // The server has no connection to spare, or read a whole table to delete many keys and met
-                        // another
-                        // share; or that share takes a row out of the way.
+                        // The server has no connection to spare, or read a whole table to delete many
+                        // keys and met another share; or that share takes a row out of the way.
                         again.add(() -> commit(0, writing, entry));
                     }
                 }))

@@ -2,24 +2,21 @@ package org.crossdock.engine.verify;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Rules;
 import org.crossdock.engine.plan.Selection;
 import org.crossdock.engine.state.Entries;
 import org.crossdock.engine.state.SourceState;
 import org.crossdock.engine.track.Halt;
-import org.crossdock.spi.Tls;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.StateStore;
 import org.crossdock.spi.target.Target;
-import org.crossdock.task.SourceSpec;
 import org.crossdock.task.Task;
 
 /**
  * One source of a task, and its target.
  *
  * @param mirror the target, opened as a source
- *
  */
 record Ends(Task task, String sourceId, Source source, Target target, Source mirror, Halt stopped, Meter meter) {
     Ends {
@@ -28,13 +25,7 @@ record Ends(Task task, String sourceId, Source source, Target target, Source mir
 
     /** Whether rows would have to cross a network, which then costs more than hashing them where they are. */
     boolean isRemote() {
-        return Stream.concat(
-                        Stream.of(task.target()),
-                        task.sources().stream()
-                                .filter(spec -> spec.id().equals(sourceId))
-                                .map(SourceSpec::server))
-                .anyMatch(server -> server.ssh().isPresent()
-                        || !Tls.isLoopback(server.address().host()));
+        return task.target().isRemote() || Servers.spec(task, sourceId).server().isRemote();
     }
 
     StateStore store() {

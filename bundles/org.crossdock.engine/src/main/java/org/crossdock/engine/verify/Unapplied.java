@@ -7,22 +7,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.crossdock.engine.plan.ChangedKeys;
 import org.crossdock.engine.state.SourceState;
+import org.crossdock.engine.stream.LogScan;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Change;
-import org.crossdock.spi.source.ChangeFeed;
-import org.crossdock.spi.source.ChangeLog;
-import org.crossdock.spi.source.ChangeSink;
 import org.crossdock.spi.source.Position;
 import org.crossdock.spi.source.Reshape;
+import org.crossdock.spi.source.Subscription;
 
 /** The rows that have changed on a source since its stream stopped. */
-final class Unapplied implements ChangeSink {
+final class Unapplied implements LogScan.Reader {
     private static final int MOST_ROWS = 500_000;
     private static final String CASCADE = "a cascade that may reach it";
 
@@ -37,9 +35,7 @@ final class Unapplied implements ChangeSink {
     /** The places in the state of the feed's tables. */
     private final List<Integer> followed = new ArrayList<>();
 
-    private Position reached = new Position("");
     private int count;
-    private boolean feedEnded;
 
     /** None so far. */
     Unapplied(Ends ends, Pairing pairing, SourceState state) {
@@ -71,23 +67,9 @@ final class Unapplied implements ChangeSink {
     void readUpTo(Position end) {
         pairing.pairs().forEach(pair -> digesters.put(pair.name(), pair.digester(Side.SOURCE)));
         IntStream.range(0, state.tables().size()).forEach(followed::add);
-        ChangeLog log = ends.source().changeLog();
-        reached = state.checkpoint().orElseThrow().position();
-        BooleanSupplier more = () -> log.order().compare(reached, end) < 0
-                && doubts.size() < state.tables().size();
         try {
-            while (more.getAsBoolean()) {
-                feedEnded = false;
-                try (ChangeFeed feed = log.open(
-                        pairing.subscription(
-                                followed.stream().map(state.tables()::get).toList()),
-                        reached)) {
-                    while (!feedEnded && more.getAsBoolean()) {
-                        ends.stopped().check();
-                        feed.read(this);
-                    }
-                }
-            }
+            LogScan.read(
+                    ends.source().changeLog(), state.checkpoint().orElseThrow().position(), end, ends.stopped(), this);
         } catch (CrossdockException failure) {
             Problem cause = failure.problems().get(0);
             state.tables()
@@ -135,8 +117,13 @@ final class Unapplied implements ChangeSink {
     }
 
     @Override
-    public void commit(Position position, long ageMillis) {
-        reached = position;
+    public Subscription subscription() {
+        return pairing.subscription(followed.stream().map(state.tables()::get).toList());
+    }
+
+    @Override
+    public boolean wantsMore() {
+        return doubts.size() < state.tables().size();
     }
 
     /** The next feed goes on without the tables concerned. */
@@ -150,12 +137,5 @@ final class Unapplied implements ChangeSink {
             changed.forEach(table -> changedKeys.below(table).forEach(child -> doubt(child, CASCADE)));
         }
         followed.removeAll(changed);
-        reached = reshape.resumeAt();
-        feedEnded = true;
-    }
-
-    @Override
-    public void tablesAppeared() {
-        // The catalog tells of them.
     }
 }

@@ -1,10 +1,7 @@
 package org.crossdock.engine.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -204,14 +201,7 @@ final class Viewing {
         }
         CopyChecks checks =
                 new CopyChecks(ends.task(), ends.source(), ends.target().designer());
-        List<TableState> tables = new ArrayList<>();
-        sizes.stream()
-                .filter(size -> shapes.containsKey(size.name()))
-                .forEach(size -> tables.add(checks.firstState(
-                        tables.size(),
-                        size,
-                        requireNonNull(shapes.get(size.name())),
-                        Optional.ofNullable(found.get(ends.task().route(size.name()))))));
+        List<TableState> tables = checks.firstStates(sizes, shapes, found);
         CrossdockException.throwIfAny(tables.stream()
                 .flatMap(table -> checks.checkScan(table.shape()).stream())
                 .toList());
@@ -233,7 +223,7 @@ final class Viewing {
                 !left.isNegative();
                 left = left.minus(GLANCE)) {
             if (Holding.canBeAnswered(ends.store())) {
-Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
+                Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stopped());
                 releases.push(holding::close);
                 if (holding.pause()) {
                     return Optional.of(holding);
@@ -270,11 +260,11 @@ Holding holding = new Holding(ends.store(), ends.sourceId(), writes, ends.stoppe
                     .exception();
         }
         Halt released = new Halt();
-releases.push(released::request);
-if (writes) {
-Servers.occupy(store, released);
-lease = Optional.of(store.lease());
-}
+        releases.push(released::request);
+        if (writes) {
+            Servers.occupy(store, released);
+            lease = Optional.of(store.lease());
+        }
         released.start("lock", () -> {
             for (released.await(KEEP_ALIVE); !released.isRequested(); released.await(KEEP_ALIVE)) {
                 store.now();
