@@ -9,8 +9,8 @@ import com.mongodb.client.model.Filters;
 import com.mongodb.client.model.Updates;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bson.BsonDocument;
@@ -36,14 +36,13 @@ public final class MongoWorkload implements AutoCloseable {
     private final ThrowawayMongo server;
     private final MongoDatabase source;
     private final Random random;
-    private final CompletableFuture<Void> thread;
-    private volatile boolean closed;
+    private final Writing writing;
 
     public MongoWorkload(ThrowawayMongo server, MongoDatabase source, long seed) {
         this.server = server;
         this.source = source;
         random = new Random(seed);
-        thread = CompletableFuture.runAsync(this::write, work -> new Thread(work, "workload").start());
+        writing = new Writing(this::write);
     }
 
     public static void create(MongoDatabase source) {
@@ -79,9 +78,9 @@ public final class MongoWorkload implements AutoCloseable {
                 .formatted(n));
     }
 
-    private void write() {
+    private void write(BooleanSupplier open) {
         try (ClientSession session = server.client().startSession()) {
-            while (!closed) {
+            while (open.getAsBoolean()) {
                 try {
                     if (random.nextInt(8) == 0) {
                         session.withTransaction(() -> {
@@ -140,7 +139,6 @@ public final class MongoWorkload implements AutoCloseable {
 
     @Override
     public void close() {
-        closed = true;
-        thread.join();
+        writing.close();
     }
 }

@@ -3,8 +3,8 @@ package org.crossdock.servers.load;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.crossdock.servers.RedisClient;
@@ -58,17 +58,16 @@ public final class RandomWrites implements AutoCloseable {
             // Sessions that live only by being renewed, and that a stopped task's target therefore loses.
             "MULTI;HINCRBY session# % 1;PEXPIRE session# 1500;EXEC");
 
-    private final CompletableFuture<Void> thread;
-    private volatile boolean closed;
+    private final Writing writing;
 
     public RandomWrites(RedisServer server, long seed) {
-        thread = CompletableFuture.runAsync(() -> write(server, new Random(seed)), work -> new Thread(work).start());
+        writing = new Writing(open -> write(server, new Random(seed), open));
     }
 
-    private void write(RedisServer server, Random random) {
+    private void write(RedisServer server, Random random, BooleanSupplier open) {
         Pattern blank = Pattern.compile("[#%]");
         try (RedisClient client = server.connect(0)) {
-            while (!closed) {
+            while (open.getAsBoolean()) {
                 // Some are refused, such as the renaming of a key that is not there.
                 client.pipeline(random.ints(10, 0, COMMANDS.size())
                         .mapToObj(COMMANDS::get)
@@ -90,7 +89,6 @@ public final class RandomWrites implements AutoCloseable {
 
     @Override
     public void close() {
-        closed = true;
-        thread.join();
+        writing.close();
     }
 }

@@ -2,16 +2,14 @@ package org.crossdock.servers.load;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Seeded random changes of schema, with writes between them, on tables that come and go. */
@@ -22,13 +20,17 @@ public final class SchemaWorkload implements AutoCloseable {
     private final SqlDatabase database;
     private final Random random;
     private final AtomicLong changes = new AtomicLong();
-    private final CompletableFuture<Void> writer;
-    private volatile boolean stopped;
+    private final Writing writing;
 
     public SchemaWorkload(SqlDatabase database, long seed) {
         this.database = database;
         random = new Random(seed);
-        writer = CompletableFuture.runAsync(this::write, work -> new Thread(work, "schema-workload").start());
+        // The pause leaves the runner the time to keep up.
+        writing = Writing.on(database, Duration.ofMillis(15), connection -> {
+            try (Statement statement = connection.createStatement()) {
+                step(statement);
+            }
+        });
     }
 
     public static void create(SqlDatabase database) {
@@ -43,31 +45,14 @@ public final class SchemaWorkload implements AutoCloseable {
     public BooleanSupplier after(int more) {
         long wanted = changes.get() + more;
         return () -> {
-            // Fails as the writer did.
-            writer.getNow(null);
+            writing.check();
             return changes.get() >= wanted;
         };
     }
 
     @Override
     public void close() {
-        stopped = true;
-        writer.join();
-    }
-
-    private void write() {
-        while (!stopped) {
-            try (Connection connection = database.connect();
-                    Statement statement = connection.createStatement()) {
-                while (!stopped) {
-                    step(statement);
-                    // Leaves the runner the time to keep up.
-                    LockSupport.parkNanos(15_000_000);
-                }
-            } catch (SQLException | IllegalStateException cut) {
-                LockSupport.parkNanos(20_000_000);
-            }
-        }
+        writing.close();
     }
 
     private void step(Statement statement) throws SQLException {

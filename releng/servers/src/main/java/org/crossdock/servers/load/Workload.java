@@ -5,9 +5,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.awaitility.Awaitility;
 
 /** A shop's tables, and seeded random writes of every kind that is hard to replay. */
@@ -18,13 +16,13 @@ public final class Workload implements AutoCloseable {
     private final SqlDatabase database;
     private final Random random;
     private final AtomicLong commits = new AtomicLong();
-    private final CompletableFuture<Void> writer;
-    private volatile boolean stopped;
+    private final Writing writing;
 
     public Workload(SqlDatabase database, long seed) {
         this.database = database;
         random = new Random(seed);
-        writer = CompletableFuture.runAsync(this::write, work -> new Thread(work, "workload").start());
+        // The pause leaves the other processes a share of the machine.
+        writing = Writing.on(database, Duration.ofMillis(3), this::transact);
     }
 
     public static void create(SqlDatabase database) {
@@ -61,39 +59,18 @@ public final class Workload implements AutoCloseable {
                 .pollInterval(Duration.ofMillis(15))
                 .atMost(Duration.ofMinutes(1))
                 .until(() -> {
-                    // Fails as the writer did.
-                    writer.getNow(null);
+                    writing.check();
                     return commits.get() >= wanted;
                 });
     }
 
     @Override
     public void close() {
-        stopped = true;
-        writer.join();
-    }
-
-    private void write() {
-        while (!stopped) {
-            try (Connection connection = database.connect()) {
-                connection.setAutoCommit(false);
-                while (!stopped) {
-                    transact(connection);
-                    // Leaves the other processes a share of the machine.
-                    LockSupport.parkNanos(3_000_000);
-                }
-            } catch (SQLException | IllegalStateException e) {
-                // Tests cut connections and restart servers. Only a mistake in the SQL here is fatal.
-                if (e instanceof SQLException sql
-                        && String.valueOf(sql.getSQLState()).startsWith("42")) {
-                    throw new IllegalStateException(e);
-                }
-                LockSupport.parkNanos(20_000_000);
-            }
-        }
+        writing.close();
     }
 
     private void transact(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
             for (int left = random.nextInt(1, 4); left > 0; left--) {
                 statement.execute(next());
@@ -105,6 +82,9 @@ public final class Workload implements AutoCloseable {
                 commits.incrementAndGet();
             }
         } catch (SQLException e) {
+            if (String.valueOf(e.getSQLState()).startsWith("42")) {
+                throw new AssertionError("The workload's SQL is wrong", e);
+            }
             if (!String.valueOf(e.getSQLState()).startsWith("23")) {
                 throw e;
             }
