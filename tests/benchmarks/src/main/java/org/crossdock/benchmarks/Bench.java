@@ -43,6 +43,7 @@ public final class Bench implements Callable<Integer> {
         INLINE_POSTGRES,
         VERIFY,
         CUTOVER,
+        COMMANDS,
         MANY_TABLES,
         KEYLESS,
         UUID_KEYS,
@@ -158,6 +159,7 @@ public final class Bench implements Callable<Integer> {
             case INLINE_POSTGRES -> InlineRace.of(rig, POSTGRES, rows);
             case STREAM_LATENCY -> FourWays.latency(rig, rows);
             case CUTOVER -> Downtime.race(rows / 10);
+            case COMMANDS -> new CommandTimes(rig, rows);
             case STREAM_HUGE -> FourWays.hugeTransaction(rig, rows * 5 / 2);
             case MANY_TABLES, KEYLESS, UUID_KEYS, WIDE, LARGE_VALUES ->
                 ShapeRace.valueOf(benchmark.name()).prepare(rig, rows);
