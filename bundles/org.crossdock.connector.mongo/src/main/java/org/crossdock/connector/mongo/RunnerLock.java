@@ -75,14 +75,17 @@ final class RunnerLock {
                 .findAny();
     }
 
-    /** A holder keeps to one server. If that is not this one, it is another mongos, or else a primary no more. */
+    /**
+     * A holder keeps to one address. If it logged in to another process, that is another mongos, a primary no more, or this server before a
+     * restart, which a holder that was idle just then does not notice.
+     */
     private boolean isAlive(BsonDocument lock) {
+        boolean mayBeElsewhere = !Json.string(lock, "process").equals(link.process())
+                && (link.isRouter() || !Json.flag(link.greeting, "ismaster"));
         return Instant.ofEpochMilli(lock.getDateTime("renewed").getValue())
                         .plus(link.lease())
                         .isAfter(link.now())
-                && (Json.string(lock, "process").equals(link.process())
-                        ? isConnected(lock)
-                        : link.isRouter() || !Json.flag(link.greeting, "ismaster"));
+                && (mayBeElsewhere || isConnected(lock));
     }
 
     private boolean isConnected(BsonDocument lock) {

@@ -4,11 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Random;
+import org.crossdock.connector.mongo.MongoConnector;
+import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.MongoTrial;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.engine.progress.Phase;
 import org.crossdock.servers.load.MongoWorkload;
+import org.crossdock.spi.Endpoint;
+import org.crossdock.spi.Secret;
+import org.crossdock.spi.Tls;
+import org.crossdock.spi.target.StateStore;
+import org.crossdock.task.file.Urls;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,8 +75,9 @@ class MongoCrashTest extends OnServers {
     }
 
     @Test
-    void theTargetCrashesUnderTheStream() {
+    void theTargetCrashesUnderTheStreamAndUnderAnIdleHolderOfALock() {
         MongoTrial trial = closing(new MongoTrial());
+        assertThat(idleTask(trial).tryLock()).isTrue();
         MongoWorkload.create(trial.source);
         try (MongoWorkload workload = new MongoWorkload(trial.from, trial.source, SEED)) {
             Running running = trial.start()
@@ -80,5 +88,11 @@ class MongoCrashTest extends OnServers {
                     .stop();
         }
         trial.sync();
+        Await.until("the holder to count as alive", idleTask(trial)::isLocked);
+    }
+
+    private StateStore idleTask(MongoTrial trial) {
+        Endpoint endpoint = new Endpoint(Urls.parse(trial.to.url()), new Secret(trial.to.password()), Tls.DEFAULT);
+        return closing(new MongoConnector().openTarget(endpoint)).state("idle");
     }
 }
