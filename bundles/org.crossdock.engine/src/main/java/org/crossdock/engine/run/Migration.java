@@ -61,7 +61,6 @@ final class Migration implements Run {
     private Outcome attempts() {
         Retries retries = new Retries(task.retry());
         boolean wrote = false;
-        boolean awaitsOther = tenure.mayWait();
         while (true) {
             Attempt attempt = new Attempt(task, until, servers, tracker, pace, herald, tenure, crew);
             current = attempt;
@@ -70,13 +69,16 @@ final class Migration implements Run {
             }
             List<Problem> problems = attempt.run().map(Failures::problems).orElse(List.of());
             Optional<Problem.Code> code = problems.stream().map(Problem::code).findFirst();
-            awaitsOther = attempt.worked().isPresent() ? attempt.handedOver() : awaitsOther;
             wrote |= attempt.worked().isPresent();
-            if (awaitsOther && code.equals(Optional.of(Problem.Code.CUT_OVER))) {
+            if (tenure.mayWait() && code.equals(Optional.of(Problem.Code.CUT_OVER))) {
                 tracker.reach(Phase.CUT_OVER);
                 return new Outcome.Finished();
             }
-            if (attempt.handedOver() || code.equals(Optional.of(Problem.Code.SHARD_CHANGE))) {
+            // A cutover or a repair takes the lease of a runner that seems gone. The next attempt ends if a run did.
+            boolean displaced = attempt.worked().isPresent()
+                    && tenure.mayWait()
+                    && code.equals(Optional.of(Problem.Code.LEASE_LOST));
+            if (displaced || attempt.handedOver() || code.equals(Optional.of(Problem.Code.SHARD_CHANGE))) {
                 wrote = true;
                 continue;
             }
@@ -85,7 +87,9 @@ final class Migration implements Run {
             }
             Optional<Duration> delay = retries.after(problems, wrote || tenure.mayWait(), attempt.worked());
             if (delay.isEmpty()) {
-                return wrote ? new Outcome.Failed(problems) : new Outcome.Refused(problems);
+                // A service is started again only after a failure, and an outage needs no person.
+                boolean outage = tenure.mayWait() && problems.stream().allMatch(Problem::retriable);
+                return wrote || outage ? new Outcome.Failed(problems) : new Outcome.Refused(problems);
             }
             tracker.retrying(problems.get(0));
             stopped.await(delay.get());

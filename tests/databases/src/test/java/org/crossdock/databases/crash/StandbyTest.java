@@ -165,6 +165,9 @@ public class StandbyTest extends OnServers {
         trial.target.server.stop();
         try {
             assertThat(trial.run()).isInstanceOf(Outcome.Refused.class);
+            String patient = trial.text();
+            assertThat(trial.set("retry.attempts", 1).startStandby().outcome()).isInstanceOf(Outcome.Failed.class);
+            trial.restore(patient);
             standby = trial.startStandby()
                     .until("a retry", progress -> progress.retrying().isPresent());
         } finally {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import org.crossdock.connector.postgres.PostgresConnector;
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.BothWays;
 import org.crossdock.databases.rig.Database;
@@ -25,6 +26,7 @@ import org.crossdock.engine.progress.CutoverProgress;
 import org.crossdock.engine.progress.CutoverProgress.Action;
 import org.crossdock.engine.progress.CutoverProgress.State;
 import org.crossdock.engine.progress.Phase;
+import org.crossdock.servers.Proxy;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Secret;
 import org.crossdock.task.Credentials;
@@ -81,6 +83,28 @@ class CutoverTest extends OnCutovers {
         assertFenced(trial.target);
         trial.source.asApplication(ORDER);
         assertThat(trial.target.subscriptions()).isEmpty();
+    }
+
+    @Test
+    void aRunnerThatIsNotAskedToHandOverStandsByAllTheSame() throws Exception {
+        Trial trial = shop(Direction.POSTGRES_TO_POSTGRES).set("retry.longest-delay", 1);
+        // With no fence to raise, both sides may be on one server.
+        Cutover cutover = cutover(trial, UNFENCED);
+        Proxy proxy = closing(trial.throughProxy("target"));
+        Running runner = trial.start().untilStreaming();
+
+        // As a cutover does that finds the lock free, and is then undone.
+        closing(new PostgresConnector().openTarget(trial.target.endpoint()))
+                .state(trial.task().name())
+                .lease();
+        trial.source.execute(ORDER);
+        runner.until("the order", progress -> trial.differences().isEmpty());
+
+        proxy.intercept(packet -> packet.link().cut());
+        runner.until("the outage", progress -> progress.retrying().isPresent());
+        ends(State.DONE, cutover.execute());
+        proxy.intercept(packet -> {});
+        assertThat(runner.outcome()).isEqualTo(new Outcome.Finished());
     }
 
     @BothWays
