@@ -141,7 +141,8 @@ public final class Switchover implements Cutover {
                     board.reach(State.RUNNING);
                     new Recovery(task, servers, target, board).settle();
                 } else if (open.getAsBoolean() && (!aborts || Board.since(since).compareTo(PATIENCE) > 0)) {
-                    throw taken(
+                    throw failure(
+                            Problem.Code.ALREADY_RUNNING,
                             "Another cutover of it is at work.",
                             "Wait for that one, or end it with cutover --abort, or Abort in the workbench.");
                 }
@@ -233,7 +234,8 @@ public final class Switchover implements Cutover {
                 return;
             }
         }
-        throw taken(
+        throw failure(
+                Problem.Code.ALREADY_RUNNING,
                 "Whatever holds it does not hand it over.",
                 "Stop that run, verification or cutover, and cut over again.");
     }
@@ -270,24 +272,17 @@ public final class Switchover implements Cutover {
                 .map(running -> " in the step \"" + running.action().title() + "\""
                         + (running.detail().isEmpty() ? "" : ". " + running.detail()))
                 .orElse("");
-        return new Problem(
-                        Problem.Code.BUSY,
-                        "Task " + task.name(),
-                        "The time limit of " + Gates.seconds(options.timeLimit()) + " ran out" + step + ".",
-                        "Remove what held the cutover up, or allow it more time.")
-                .exception();
+        return failure(
+                Problem.Code.BUSY,
+                "The time limit of " + Gates.seconds(options.timeLimit()) + " ran out" + step + ".",
+                "Remove what held the cutover up, or allow it more time.");
     }
 
     private CrossdockException aborted() {
-        return new Problem(
-                        Problem.Code.BUSY,
-                        "Task " + task.name(),
-                        "Its cutover was aborted.",
-                        "Cut over again when you are ready.")
-                .exception();
+        return failure(Problem.Code.BUSY, "Its cutover was aborted.", "Cut over again when you are ready.");
     }
 
-    private CrossdockException taken(String cause, String remedy) {
-        return new Problem(Problem.Code.ALREADY_RUNNING, "Task " + task.name(), cause, remedy).exception();
+    private CrossdockException failure(Problem.Code code, String cause, String remedy) {
+        return new Problem(code, "Task " + task.name(), cause, remedy).exception();
     }
 }

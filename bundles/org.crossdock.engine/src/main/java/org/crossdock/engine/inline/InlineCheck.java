@@ -27,7 +27,6 @@ public final class InlineCheck implements Onlooker, AutoCloseable {
     private final CheckQueue queue;
     private final Checker checker;
     private final CompletableFuture<Void> thread;
-    private volatile boolean transactional;
 
     /** @param task as its file has it */
     public InlineCheck(Task task, Lane lane, Supplier<Servers> connecting) {
@@ -39,14 +38,13 @@ public final class InlineCheck implements Onlooker, AutoCloseable {
 
     @Override
     public Gate around(Lane stretch, Gate gate) {
-        transactional = stretch.target().designer().isTransactional();
         queue.begin(stretch.plan(), stretch.target().designer());
         return gate;
     }
 
     @Override
     public RowWriter around(RowWriter writer) {
-        return new Recorder(writer, queue.stretch(), queue, transactional);
+        return new Recorder(writer, queue.stretch(), queue);
     }
 
     @Override

@@ -14,11 +14,9 @@ import org.crossdock.spi.target.Write;
 final class Recorder implements RowWriter {
     private final RowWriter writer;
     private final CheckQueue queue;
-    private final boolean transactional;
     private Written batch;
 
-    Recorder(RowWriter writer, Stretch stretch, CheckQueue queue, boolean transactional) {
-        this.transactional = transactional;
+    Recorder(RowWriter writer, Stretch stretch, CheckQueue queue) {
         this.writer = writer;
         this.queue = queue;
         batch = new Written(stretch);
@@ -26,7 +24,7 @@ final class Recorder implements RowWriter {
 
     @Override
     public void apply(TableMapping mapping, Write write) {
-        if (transactional) {
+        if (batch.stretch.isTransactional()) {
             writer.apply(mapping, write);
             keep(mapping, write);
         } else {

@@ -16,13 +16,15 @@ import org.crossdock.spi.target.TableMapping;
 
 /** The tables of one stretch of a stream. Any thread may use it. */
 final class Stretch {
-    static final Stretch NONE = new Stretch(List.of(), List.of());
+    static final Stretch NONE = new Stretch(List.of(), List.of(), true);
 
     private final List<CheckedTable> tables;
     private final Map<TableMapping, Integer> places = new IdentityHashMap<>();
     private final ChangedKeys changedKeys;
+    private final boolean transactional;
 
-    private Stretch(List<CheckedTable> tables, List<TablePlan> plans) {
+    private Stretch(List<CheckedTable> tables, List<TablePlan> plans, boolean transactional) {
+        this.transactional = transactional;
         this.tables = tables;
         changedKeys = new ChangedKeys(plans);
         plans.forEach(plan -> places.put(plan.mapping(), places.size()));
@@ -43,7 +45,12 @@ final class Stretch {
                             : new CheckedTable(
                                     state, way, designer.dropsRows(way.mapping().target())));
         }
-        return new Stretch(next, plan.tables());
+        return new Stretch(next, plan.tables(), designer.isTransactional());
+    }
+
+    /** Whether the target shows a write only once it is committed. */
+    boolean isTransactional() {
+        return transactional;
     }
 
     List<CheckedTable> tables() {
