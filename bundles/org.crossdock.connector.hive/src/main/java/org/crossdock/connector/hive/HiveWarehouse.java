@@ -1,12 +1,12 @@
 package org.crossdock.connector.hive;
 
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.thrift.TApplicationException;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.Tuning;
 import org.crossdock.spi.files.FileSettings;
 import org.crossdock.spi.files.FileStore;
 import org.crossdock.spi.files.Ledger;
@@ -39,8 +39,9 @@ final class HiveWarehouse implements Warehouse {
     }
 
     @Override
-    public void tune(FileSettings settings, Duration timeout) {
-        metastore.setTimeout(timeout);
+    public void tune(FileSettings settings, Tuning tuning) {
+        metastore.setTimeout(tuning.timeout());
+        metastore.setPatience(tuning.stall());
         files = reach(settings);
     }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
@@ -34,6 +35,8 @@ import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.Tls;
 import org.crossdock.spi.Trust;
+import org.crossdock.spi.Tuning;
+import org.crossdock.spi.Watchdog;
 import org.crossdock.spi.files.Definitions;
 import org.crossdock.spi.schema.TableName;
 
@@ -49,10 +52,14 @@ final class Metastore implements AutoCloseable {
     private static final int LONGEST_ANSWER = 1 << 30;
     private static final int LONGEST_MESSAGE = 500;
 
+    /** A metastore does not tell whether it works for a call, so one that takes new connections gets this many times the patience. */
+    private static final int FORBEARANCE = 10;
+
     private final Endpoint endpoint;
     private final Socket plain = new Socket();
     private final Socket socket;
     private final ThriftHiveMetastore.Client client;
+    private volatile Duration patience = Tuning.DEFAULT.stall();
 
     interface Call<T> {
         T on(ThriftHiveMetastore.Client client) throws TException;
@@ -152,14 +159,23 @@ final class Metastore implements AutoCloseable {
         }
     }
 
+    /** How long a call may stand still before it is doubted. */
+    void setPatience(Duration stall) {
+        patience = stall;
+    }
+
     /** @param subject what a refusal is about */
     synchronized <T> T ask(Object subject, Call<T> call) {
-        try {
+        Wait wait = new Wait();
+        Watchdog.Watch watch = Watchdog.over(wait);
+        try (watch) {
             return call.on(client);
         } catch (TTransportException | TProtocolException e) {
             // An answer that comes late would be taken for the next call's.
             close();
-            throw lost(e);
+            throw wait.isCut
+                    ? stalled(patience.multipliedBy(wait.silences.get())).exception(e)
+                    : lost(e);
         } catch (TException e) {
             String said = String.valueOf(e.getMessage())
                     .strip()
@@ -226,6 +242,13 @@ final class Metastore implements AutoCloseable {
                 .exception(e);
     }
 
+    private Problem stalled(Duration silence) {
+        return problem(
+                Problem.Code.CONNECTION,
+                "The metastore did not answer a call in " + silence.toSeconds() + " s.",
+                "Look at the network, and at any firewall or proxy on the way. If it is only slow, raise retry.stall.");
+    }
+
     private Problem problem(Problem.Code code, String cause, String remedy) {
         return new Problem(code, endpoint.address().toString(), cause, remedy);
     }
@@ -236,6 +259,36 @@ final class Metastore implements AutoCloseable {
             plain.close();
         } catch (IOException e) {
             // Nothing more is sent or awaited on it.
+        }
+    }
+
+    /** For the answer to one call. */
+    private final class Wait implements Watchdog.Line {
+        private final AtomicInteger silences = new AtomicInteger();
+        private volatile boolean isCut;
+
+        @Override
+        public Duration patience() {
+            return patience;
+        }
+
+        @Override
+        public boolean isServerAtWork() {
+            if (silences.incrementAndGet() >= FORBEARANCE) {
+                return false;
+            }
+            try {
+                new Metastore(endpoint).close();
+                return true;
+            } catch (CrossdockException unreachable) {
+                return false;
+            }
+        }
+
+        @Override
+        public void cut() {
+            isCut = true;
+            Watchdog.cut(plain);
         }
     }
 }

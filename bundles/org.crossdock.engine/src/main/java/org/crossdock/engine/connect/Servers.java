@@ -86,15 +86,16 @@ public final class Servers implements AutoCloseable {
     }
 
     public Warehouse sourceWarehouse(Task task, ServerSpec server) {
-        return warehouse(server, task.replicas().sourceFiles(), task.retry().timeout());
+        return warehouse(
+                task, server, task.replicas().sourceFiles(), task.retry().timeout());
     }
 
     public Warehouse targetWarehouse(Task task) {
         return warehouse(
-                task.target(), task.replicas().targetFiles(), task.retry().timeout());
+                task, task.target(), task.replicas().targetFiles(), task.retry().timeout());
     }
 
-    private Warehouse warehouse(ServerSpec server, FileSettings settings, Duration timeout) {
+    private Warehouse warehouse(Task task, ServerSpec server, FileSettings settings, Duration timeout) {
         if (!(connectorFor(server.address()) instanceof FileConnector files)) {
             throw new Problem(
                             Problem.Code.BAD_TASK,
@@ -104,7 +105,7 @@ public final class Servers implements AutoCloseable {
                     .exception();
         }
         Warehouse warehouse = open(endpoints.apply(server), (connector, near) -> files.openWarehouse(near));
-        warehouse.tune(settings, timeout);
+        warehouse.tune(settings, tuning(task, timeout));
         return warehouse;
     }
 
@@ -116,7 +117,7 @@ public final class Servers implements AutoCloseable {
     /** @param timeout in place of the task's */
     public StateStore state(Task task, Duration timeout) {
         return task.movesFiles()
-                ? warehouse(task.target(), FileSettings.NONE, timeout).state(task.name())
+                ? warehouse(task, task.target(), FileSettings.NONE, timeout).state(task.name())
                 : target(task, timeout).state(task.name());
     }
 

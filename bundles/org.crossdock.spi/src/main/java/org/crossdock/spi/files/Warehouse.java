@@ -1,14 +1,14 @@
 package org.crossdock.spi.files;
 
-import java.time.Duration;
 import java.util.Optional;
 import org.crossdock.spi.Server;
+import org.crossdock.spi.Tuning;
 import org.crossdock.spi.target.StateStore;
 
 /** A catalog of tables, and the file systems that hold their data. Its names are in lower case, and any thread may use it. */
 public interface Warehouse extends Server {
     /** Call it before anything is opened. */
-    void tune(FileSettings settings, Duration timeout);
+    void tune(FileSettings settings, Tuning tuning);
 
     Definitions definitions();
 

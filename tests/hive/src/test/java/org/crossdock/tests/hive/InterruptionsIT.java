@@ -18,6 +18,8 @@ import org.crossdock.engine.progress.Unit;
 import org.crossdock.servers.Proxy;
 import org.crossdock.task.Credentials;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens while a table is being copied. */
 class InterruptionsIT extends Replicating {
@@ -89,16 +91,17 @@ class InterruptionsIT extends Replicating {
         assertThat(outcome).succeedsWithin(Duration.ofMinutes(1)).isEqualTo(new Outcome.Stopped());
     }
 
-    @Test
-    void aLostConnectionIsWaitedOut() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLostOrStalledConnectionIsWaitedOut(boolean stalls) throws Exception {
         estate.plain("customers", "Ada");
         estate.daily("orders", "a", "b", "c", "d");
         try (Proxy proxy = new Proxy(TARGET.port())) {
-            Run run = prepare(parse(proxy.url(estate.task(""))));
+            Run run = prepare(parse(proxy.url(estate.task("")).replace("retry: {", "retry: {stall: 1, ")));
             CompletableFuture<Outcome> outcome = pausedInMidCopy(run);
-            proxy.links().forEach(Proxy.Link::cut);
+            proxy.links().forEach(stalls ? Proxy.Link::stall : Proxy.Link::cut);
             release(run);
-            assertThat(outcome.join()).isEqualTo(new Outcome.Finished());
+            assertThat(outcome).succeedsWithin(Duration.ofMinutes(2)).isEqualTo(new Outcome.Finished());
         }
         assertThat(estate.notes("orders")).containsExactly("a", "b", "c", "d");
         assertThat(Estate.names(estate.to + "/" + estate.db + "/customers")).hasSize(1);
