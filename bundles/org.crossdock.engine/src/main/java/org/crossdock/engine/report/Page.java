@@ -1,8 +1,8 @@
 package org.crossdock.engine.report;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
+import org.crossdock.engine.progress.Amounts;
 
 /** Writes HTML. Whatever it is given stays text. */
 final class Page {
@@ -79,14 +79,10 @@ final class Page {
                     tag,
                     kinds.get(i) instanceof Long ? "number" : "",
                     cells.get(i) instanceof Long number
-                            ? count(number)
+                            ? Amounts.exact(number)
                             : cells.get(i).toString());
         }
         html.append("</tr>\n");
-    }
-
-    static String count(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
     }
 
     private Page element(String tag, String style, String text) {

@@ -20,6 +20,7 @@ import org.crossdock.engine.connect.Servers;
 import org.crossdock.engine.plan.Plan;
 import org.crossdock.engine.plan.Planner;
 import org.crossdock.engine.plan.Rules;
+import org.crossdock.engine.progress.Amounts;
 import org.crossdock.engine.progress.Progress;
 import org.crossdock.engine.state.CutoverState;
 import org.crossdock.engine.state.Entries;
@@ -90,8 +91,8 @@ public final class Report {
                         verification
                                 .map(result -> sentenceCase(result.verdict()))
                                 .orElse("None"))
-                .tile("Rows copied", Page.count(progress.rowsCopied()))
-                .tile("Changes applied", Page.count(progress.changes().total()));
+                .tile("Rows copied", Amounts.exact(progress.rowsCopied()))
+                .tile("Changes applied", Amounts.exact(progress.changes().total()));
         progress.notes().forEach(page::alert);
         progress.unfollowed().forEach(problem -> page.alert("Not followed: " + problem));
         progress.mismatches().forEach(problem -> page.alert("Found by the inline check: " + problem));
