@@ -1,5 +1,6 @@
 package org.crossdock.ui.connections;
 
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -7,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
@@ -35,7 +37,18 @@ public final class Passwords implements Credentials {
 
     @Override
     public Endpoint endpoint(ServerSpec server) {
-        return Credentials.super.endpoint(connections.fromHere(server));
+        ServerSpec here = connections.fromHere(server);
+        CrossdockException.throwIfAny(
+                Stream.of(here.tls().authority(), here.ssh().flatMap(SshSpec::key))
+                        .flatMap(Optional::stream)
+                        .filter(file -> !Files.isReadable(file))
+                        .map(file -> new Problem(
+                                Problem.Code.BAD_TASK,
+                                server.address().toString(),
+                                "It needs " + file + ", which cannot be read on this machine.",
+                                "Edit the server's connection, and name a copy of that file."))
+                        .toList());
+        return Credentials.super.endpoint(here);
     }
 
     @Override
