@@ -10,6 +10,7 @@ import java.util.List;
 /** Folders under {@code ~/.cache/crossdock} that are made once, whichever process asks first. */
 public final class Cache {
     private static final Path ROOT = Path.of(System.getProperty("user.home"), ".cache", "crossdock");
+    private static final Path FOR_ALL = Path.of("/var/cache/crossdock");
 
     private Cache() {}
 
@@ -22,7 +23,12 @@ public final class Cache {
         return folder(name, folder -> install(name, folder, packages));
     }
 
-    static void install(String name, Path folder, String... packages) {
+    /** One that every user can read, for a server that will not run as root. Root's own cache is closed to others. */
+    static Path condaForAll(String name, String... packages) {
+        return folder(Programs.AS_ROOT ? FOR_ALL : ROOT, name, folder -> install(name, folder, packages));
+    }
+
+    private static void install(String name, Path folder, String... packages) {
         String micromamba =
                 Programs.require("micromamba", "install it, so that " + name + " can be fetched from conda-forge");
         System.err.println("Installing " + name + " from conda-forge into " + folder);
@@ -32,14 +38,18 @@ public final class Cache {
         Programs.run(command);
     }
 
+    static Path folder(String name, Maker maker) {
+        return folder(ROOT, name, maker);
+    }
+
     /** Made in place, since a conda environment cannot be moved; a marker tells a whole folder from an interrupted one. */
-    static synchronized Path folder(String name, Maker maker) {
-        Path folder = ROOT.resolve(name);
-        Path ready = ROOT.resolve(name + ".ready");
+    private static synchronized Path folder(Path root, String name, Maker maker) {
+        Path folder = root.resolve(name);
+        Path ready = root.resolve(name + ".ready");
         try {
-            Files.createDirectories(ROOT);
+            Files.createDirectories(root);
             try (var lock = FileChannel.open(
-                    ROOT.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                    root.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 lock.lock();
                 if (Files.notExists(ready) || Files.notExists(folder)) {
                     Programs.run("rm", "-rf", ready.toString(), folder.toString());

@@ -18,18 +18,28 @@ import java.util.Optional;
 import java.util.Properties;
 import org.tukaani.xz.XZInputStream;
 
-/** PostgreSQL 17 from the binaries on the class path, or another installation. A new cluster is quick to make, and has its own system identifier. */
-final class PostgresRecipe implements Recipe {
+/**
+ * PostgreSQL. A new cluster is quick to make, and has its own system identifier.
+ *
+ * @param copied whether each server runs from a copy of the installation, because its user cannot read that
+ */
+record PostgresRecipe(Path installation, boolean copied) implements Recipe {
     private static final String NOBODY = "65534";
 
-    private final Optional<Path> given =
-            Optional.ofNullable(System.getenv("CROSSDOCK_TEST_POSTGRES")).map(Path::of);
-    private final Path installation = given.orElseGet(() -> Cache.folder("postgresql-17.5", PostgresRecipe::unpack));
+    /** Version 17 from the binaries on the class path, unless the tests ask for another. */
+    static PostgresRecipe usual() {
+        return chosen().map(installation -> new PostgresRecipe(installation, false))
+                .orElseGet(() ->
+                        new PostgresRecipe(Cache.folder("postgresql-17.5", PostgresRecipe::unpack), Programs.AS_ROOT));
+    }
 
-    private final boolean withPostgis;
+    static PostgresRecipe withPostgis() {
+        return new PostgresRecipe(Cache.condaForAll("postgis", "postgresql=17", "postgis"), false);
+    }
 
-    PostgresRecipe(boolean withPostgis) {
-        this.withPostgis = withPostgis;
+    static Optional<Path> chosen() {
+        return Optional.ofNullable(System.getenv("CROSSDOCK_TEST_POSTGRES"))
+                .map(version -> Cache.condaForAll("postgresql-" + version, "postgresql=" + version));
     }
 
     @Override
@@ -49,17 +59,13 @@ final class PostgresRecipe implements Recipe {
     @Override
     public void initialise(Path folder, String password) throws IOException {
         Path passwordFile = Files.writeString(folder.resolve("password"), password);
-        if (!withPostgis && !home(folder).equals(installation)) {
+        if (copied) {
             Programs.run("cp", "-RP", installation.toString(), home(folder).toString());
         }
         if (Programs.AS_ROOT) {
             Programs.run("chown", "-R", NOBODY + ":" + NOBODY, folder.toString());
         }
-        if (withPostgis) {
-            // Not in the cache, since it cannot be moved from there. Its files are links to micromamba's, and keep
-            // their owner.
-            Cache.install("PostGIS", home(folder), "postgresql=17", "postgis");
-        }
+
         List<String> initdb = program(
                 folder,
                 "initdb",
@@ -110,11 +116,11 @@ final class PostgresRecipe implements Recipe {
                 database);
     }
 
-    /** PostgreSQL refuses to run as root, and nobody else can read root's cache: then it runs from a copy. */
     private Path home(Path folder) {
-        return withPostgis || Programs.AS_ROOT && given.isEmpty() ? folder.resolve("postgresql") : installation;
+        return copied ? folder.resolve("postgresql") : installation;
     }
 
+    /** PostgreSQL refuses to run as root. */
     private List<String> program(Path folder, String name, String... arguments) {
         List<String> command = new ArrayList<>();
         if (Programs.AS_ROOT) {

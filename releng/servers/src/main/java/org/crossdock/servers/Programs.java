@@ -31,9 +31,11 @@ public final class Programs {
                 .toString();
     }
 
-    /** The folder of PostgreSQL 17's own programs, of which the embedded server has none. */
+    /** The folder of PostgreSQL's own programs, of which the embedded server has none. */
     public static Path ofPostgres() {
-        return Cache.conda("postgresql-17-programs", "postgresql=17").resolve("bin");
+        return PostgresRecipe.chosen()
+                .orElseGet(() -> Cache.conda("postgresql-17-programs", "postgresql=17"))
+                .resolve("bin");
     }
 
     /** A program of the JDK that this runs on. */

@@ -23,7 +23,7 @@ public enum ServerKind {
      */
     public ThrowawayServer start(String... settings) {
         Recipe recipe = switch (this) {
-            case POSTGRES -> new PostgresRecipe(false);
+            case POSTGRES -> PostgresRecipe.usual();
             case MYSQL -> MySqlRecipe.mysql();
             case MARIADB -> MySqlRecipe.mariadb();
         };
@@ -32,7 +32,7 @@ public enum ServerKind {
 
     /** A PostgreSQL server on which the extension postgis can be created. */
     public static ThrowawayServer startPostgis() {
-        return POSTGRES.start(new PostgresRecipe(true));
+        return POSTGRES.start(PostgresRecipe.withPostgis());
     }
 
     private ThrowawayServer start(Recipe recipe, String... settings) {
