@@ -213,6 +213,12 @@ final class PgChangeLog implements ChangeLog {
                     .logLost("the slot " + subscription.name() + " is gone, invalidated or past " + after + ".")
                     .exception();
         }
+        // The server reads each change with the publication as it then was, so making it again would not help.
+        if (!publication(subscription.name()).exists()) {
+            throw link.sessions
+                    .logLost("the publication " + subscription.name() + " was dropped.")
+                    .exception();
+        }
         return new PgFeed(link, subscription.name(), after, new PgWatch(link, subscription, announced));
     }
 

@@ -16,7 +16,7 @@ import org.crossdock.spi.Problem;
 /**
  * What the catalog said of a table at one time. The log shows no DDL, so what happened is worked out from two of these.
  *
- * @param membership changes with the table's row in the publication and with the publication's own options; or 0
+ * @param membership changes with the table's row in the publication and with the publication's own options; 0 unless all its changes are published
  * @param digest changes with anything that the table's description shows; empty while its shape is not the catalog's
  * @param aligned whether every partition has its columns in the table's order
  * @param columns by their numbers, with the dropped ones

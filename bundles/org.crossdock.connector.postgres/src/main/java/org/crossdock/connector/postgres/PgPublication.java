@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Table;
@@ -24,6 +25,13 @@ import org.crossdock.spi.schema.TableName;
 record PgPublication(Session session, String name) {
     /** From version 18 a table whose whole row is its identity refuses updates unless its generated columns are published. */
     private static final String PUBLISHES_GENERATED = "current_setting('server_version_num')::int >= 180000";
+
+    /** That the publication b has the options that it was made with. Not every version has every column. */
+    static final String HAS_OUR_OPTIONS =
+            "pubinsert AND pubupdate AND pubdelete AND pubtruncate AND NOT pubviaroot AND to_jsonb(b) ->> 'pubgencols' IS DISTINCT FROM 'n'";
+
+    /** That its member r has a row filter or a list of columns. */
+    static final String IS_NARROWED = "jsonb_strip_nulls(to_jsonb(r)) ?| '{prqual,prattrs}'";
 
     private static final Duration GLANCE = Duration.ofMillis(50);
 
@@ -107,9 +115,17 @@ record PgPublication(Session session, String name) {
     }
 
     void create(List<Table> tables) {
-        session.execute("CREATE PUBLICATION " + SQL.quote(name)
-                + (session.test("SELECT " + PUBLISHES_GENERATED) ? " WITH (publish_generated_columns = stored)" : ""));
+        session.execute("CREATE PUBLICATION " + SQL.quote(name) + " WITH " + options());
         add(tables.stream().map(SQL::only).toList());
+    }
+
+    private String options() {
+        return "(publish = 'insert, update, delete, truncate', publish_via_partition_root = false"
+                + (session.test("SELECT " + PUBLISHES_GENERATED) ? ", publish_generated_columns = stored)" : ")");
+    }
+
+    boolean exists() {
+        return session.test("SELECT true FROM pg_publication WHERE pubname = " + SQL.literal(name));
     }
 
     /** A statement locks all the tables that it names, and the server has room for only some thousand locks. */
@@ -121,17 +137,7 @@ record PgPublication(Session session, String name) {
 
     /** A partitioned table brings its partitions, those to come too, even with ONLY. */
     void include(List<Table> tables) {
-        if (session.test(
-                "SELECT pubviaroot OR NOT (pubinsert AND pubupdate AND pubdelete AND pubtruncate) FROM pg_publication WHERE pubname = "
-                        + SQL.literal(name))) {
-            // Someone has changed it. Each table must then enter it anew, which tells the feed to copy that table
-            // again.
-            session.execute("ALTER PUBLICATION " + SQL.quote(name)
-                    + " SET (publish = 'insert, update, delete, truncate', publish_via_partition_root = false)"
-                    + session.texts("SELECT prrelid::regclass FROM " + members() + " m").stream()
-                            .map(table -> "; ALTER PUBLICATION " + SQL.quote(name) + " DROP TABLE ONLY " + table)
-                            .collect(joining()));
-        }
+        undoChanges();
         List<String> missing = session.texts("SELECT 'ONLY ' || oid::regclass FROM pg_class WHERE oid IN "
                 + oids(tables) + " AND oid NOT IN " + members());
         if (!missing.isEmpty()) {
@@ -140,6 +146,24 @@ record PgPublication(Session session, String name) {
             if (session.test("SELECT " + PgChangeLog.LACKS_DECODING_FIXES)) {
                 outwaitWriters(tables);
             }
+        }
+    }
+
+    /** Someone may have narrowed it. Each table concerned must then enter it anew, which tells the feed to copy that table again. */
+    private void undoChanges() {
+        String alter = "ALTER PUBLICATION " + SQL.quote(name);
+        boolean reset = session.test(
+                "SELECT NOT (" + HAS_OUR_OPTIONS + ") FROM pg_publication b WHERE pubname = " + SQL.literal(name));
+        List<String> narrowed = session.texts("""
+                SELECT prrelid::regclass FROM (
+                  SELECT prrelid, bool_or(%s) OVER (PARTITION BY coalesce(pg_partition_root(prrelid), prrelid)) AS narrowed
+                  FROM pg_publication_rel r JOIN pg_publication b ON b.oid = prpubid WHERE pubname = %s) m
+                WHERE narrowed OR %s""".formatted(IS_NARROWED, SQL.literal(name), reset));
+        if (reset || !narrowed.isEmpty()) {
+            session.execute(Stream.concat(
+                            narrowed.stream().map(table -> alter + " DROP TABLE ONLY " + table),
+                            reset ? Stream.of(alter + " SET " + options()) : Stream.empty())
+                    .collect(joining("; ")));
         }
     }
 

@@ -34,8 +34,6 @@ record PgSurveyor(Session session, Subscription subscription) {
                         WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND classid = refclassid AND refobjsubid > 0 ORDER BY objid))),
                 '|', p.aligned::text, '|', a.columns, '||', p.parts, '|', k.constraints) AS memo
             FROM unnest('{%s}'::oid[]) w(oid) LEFT JOIN pg_class c ON c.oid = w.oid LEFT JOIN pg_namespace n ON n.oid = relnamespace,
-            LATERAL (SELECT coalesce(min(b.xmin::text::bigint << 32 | r.oid::bigint), 0) FROM pg_publication_rel r JOIN pg_publication b ON b.oid = prpubid
-                WHERE prrelid = c.oid AND pubname = %s AND pubinsert AND pubupdate AND pubdelete AND pubtruncate AND NOT pubviaroot) m(membership),
             LATERAL (
               WITH RECURSIVE tree(oid, link) AS (SELECT c.oid, '0' UNION ALL
                 SELECT inhrelid, i.xmin::text FROM tree JOIN pg_inherits i ON inhparent = tree.oid WHERE c.relkind = 'p')
@@ -45,6 +43,8 @@ record PgSurveyor(Session session, Subscription subscription) {
                 bool_and(oid = c.oid OR ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = tree.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum)
                   = ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum)) AS aligned
               FROM tree, LATERAL (SELECT xmin::text, relfilenode, reltype FROM pg_class WHERE oid = tree.oid OFFSET 0) l(version, file, type)) p,
+            LATERAL (SELECT coalesce(CASE WHEN NOT bool_or(%s) THEN min(b.xmin::text::bigint << 32 | r.oid::bigint) FILTER (WHERE prrelid = c.oid) END, 0)
+                     FROM pg_publication_rel r JOIN pg_publication b ON b.oid = prpubid WHERE prrelid = ANY (p.oids) AND pubname = %s AND %s) m(membership),
             LATERAL (
               SELECT string_agg(t.xmin::text, ' ' ORDER BY attnum) AS versions,
                 string_agg(concat(attnum, ':', encode(convert_to(attname::text, 'UTF8'), 'hex'), ':',
@@ -65,7 +65,7 @@ record PgSurveyor(Session session, Subscription subscription) {
               FROM (SELECT 'i' || (SELECT relname FROM pg_class WHERE oid = indexrelid), xmin::text,
                            coalesce((SELECT oid FROM pg_constraint WHERE conrelid = indrelid AND conindid = indexrelid AND contype <> 'f'), indexrelid)
                     FROM pg_index WHERE indrelid = c.oid AND indisvalid
-                    UNION ALL SELECT contype::text || conname, xmin::text, oid FROM pg_constraint WHERE conrelid = c.oid AND contype IN ('c', 'f')) s(name, version, id)) k""";
+                    UNION ALL SELECT contype::text || conname, xmin::text, oid FROM pg_constraint WHERE conrelid = c.oid AND (contype IN ('c', 'f') OR NOT convalidated)) s(name, version, id)) k""";
 
     /**
      * What one look showed of an object id.
@@ -183,7 +183,9 @@ record PgSurveyor(Session session, Subscription subscription) {
                         row -> Map.entry(row.getLong("oid"), sighting(row)),
                         QUERY.formatted(
                                 oids.stream().map(String::valueOf).collect(joining(",")),
-                                SQL.literal(subscription.name())))
+                                PgPublication.IS_NARROWED,
+                                SQL.literal(subscription.name()),
+                                PgPublication.HAS_OUR_OPTIONS))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> one, HashMap::new));
     }

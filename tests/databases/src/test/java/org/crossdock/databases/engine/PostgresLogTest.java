@@ -314,6 +314,34 @@ class PostgresLogTest extends OnServers {
         trial.sync();
     }
 
+    /** Before version 15 a publication can be narrowed only by its options. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"SET TABLE parts, t WHERE (k = 1)", "SET TABLE parts, t (k, a)", "ADD TABLE part1 WHERE (k = 0)"
+            })
+    void aFilterThatSomeoneAddsIsTakenOffAgain(String change) {
+        Trial trial = streaming();
+        boolean hasFilters = Integer.parseInt(trial.source.value("SHOW server_version_num")) >= 150000;
+        trial.source.execute(
+                "ALTER PUBLICATION " + trial.source.value("SELECT pubname FROM pg_publication") + " "
+                        + (hasFilters ? change : "SET (publish_via_partition_root)"),
+                "INSERT INTO t VALUES (2, 2, 2); DELETE FROM parts");
+        trial.sync();
+        trial.source.execute("INSERT INTO t VALUES (3, 3, 3); INSERT INTO parts VALUES (1)");
+
+        trial.sync();
+    }
+
+    @Test
+    void aDroppedPublicationIsALostLog() {
+        Trial trial = streaming();
+        trial.source.execute(
+                "DROP PUBLICATION " + trial.source.value("SELECT pubname FROM pg_publication"),
+                "INSERT INTO t VALUES (2)");
+
+        assertThat(trial.stop().toString()).contains("publication", "was dropped", "Reset");
+    }
+
     @Test
     void aPublicationThatWasNarrowedForAWhileHidesNoRow() {
         Trial trial = streaming();
