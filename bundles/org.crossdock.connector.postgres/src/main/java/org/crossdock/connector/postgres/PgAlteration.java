@@ -131,11 +131,12 @@ final class PgAlteration {
         }
         for (Check check : checks.fresh()) {
             Check designed = alteration.after().checks().get(after.checks().indexOf(check));
-            statements.add(alter + "ADD CONSTRAINT " + SQL.quote(claimConstraint(nameOf(check))) + clause(designed));
+            statements.add(alter + replacing(nameOf(check)) + "ADD CONSTRAINT "
+                    + SQL.quote(claimConstraint(nameOf(check))) + clause(designed));
         }
         keys.fresh()
-                .forEach(key -> statements.add(
-                        PgDdl.foreignKey(after, Porting.named(key, claimConstraint(key.name()), key.extras()))));
+                .forEach(key -> statements.add(alter + replacing(key.name()) + "ADD "
+                        + Porting.foreignKey(SQL, Porting.named(key, claimConstraint(key.name()), key.extras()))));
         dependants.forEach((child, others) -> others.stream()
                 .filter(this::canReferTo)
                 .forEach(key -> statements.add(dropKey(child, key) + ", ADD " + Porting.foreignKey(SQL, key))));
@@ -288,6 +289,15 @@ final class PgAlteration {
         }
         constraints.remove(from);
         return Optional.of(alter + "RENAME CONSTRAINT " + SQL.quote(from) + " TO " + SQL.quote(to));
+    }
+
+    /** A constraint enters a design when the source validates it. The target may have it already, as an object that no description shows. */
+    private String replacing(String name) {
+        return !constraints.contains(name)
+                        && session.test("SELECT NOT convalidated FROM pg_constraint WHERE conrelid = to_regclass("
+                                + SQL.literal(SQL.quote(found.name())) + ") AND conname = " + SQL.literal(name))
+                ? "DROP CONSTRAINT IF EXISTS " + SQL.quote(name) + ", "
+                : "";
     }
 
     private String claimConstraint(String wanted) {

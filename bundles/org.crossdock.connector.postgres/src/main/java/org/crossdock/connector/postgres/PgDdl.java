@@ -150,6 +150,7 @@ final class PgDdl {
     /** Whether {@link #index} first builds the index, which can overlap with others, and then makes it the primary key. */
     static boolean isAttached(Table table, Index index) {
         return index.kind() == Index.Kind.PRIMARY
+                && index.portable()
                 && !PgCatalog.isPartitioned(table)
                 && (index.definition().isEmpty() || index.definition().matches("PRIMARY KEY \\([^()]*\\)"));
     }

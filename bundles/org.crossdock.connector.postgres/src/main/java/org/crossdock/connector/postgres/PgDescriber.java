@@ -49,6 +49,14 @@ final class PgDescriber {
     static final String DEFAULT_NEEDS_CODE = "(" + NEEDS_CODE.formatted("pg_attrdef", "d.oid")
             + " OR EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND refclassid = 'pg_class'::regclass AND refobjid <> d.adrelid))";
 
+    /**
+     * Whether the constraint k has a form of version 18 that no description can give: a NOT NULL that does not bind all rows, or
+     * a foreign key that is temporal or not enforced. {@link PgObjects} carries those too.
+     */
+    static final String STANDS_APART = """
+            (k.contype = 'n' AND (NOT k.convalidated OR k.connoinherit)
+              OR k.contype = 'f' AND (to_jsonb(k) @> '{"conperiod": true}' OR to_jsonb(k) @> '{"conenforced": false}'))""";
+
     /** The sequences that belong to a table's column and simply fill it. */
     static final String SERIAL_SEQUENCES = """
             SELECT objid AS sequence, refobjid AS relation, refobjsubid AS attnum, deptype = 'i' AS identity
@@ -121,7 +129,8 @@ final class PgDescriber {
 
     private void readColumns(String oids) {
         session.query(this::addColumn, """
-                SELECT a.attrelid, a.attname, format_type(b.oid, b.modifier) AS declaration, NOT a.attnotnull AS nullable,
+                SELECT a.attrelid, a.attname, format_type(b.oid, b.modifier) AS declaration,
+                       NOT a.attnotnull OR EXISTS (SELECT FROM pg_constraint k WHERE conrelid = a.attrelid AND contype = 'n' AND conkey[1] = a.attnum AND %s) AS nullable,
                        coalesce(pg_get_expr(d.adbin, d.adrelid), '') AS filler, a.attidentity, a.attgenerated, %s AS needs_code,
                        coalesce(col_description(a.attrelid, a.attnum), '') AS comment, t.typtype = 'e' AS is_enum,
                        ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid IN (t.oid, t.typelem) ORDER BY enumsortorder) AS labels,
@@ -137,7 +146,8 @@ final class PgDescriber {
                 JOIN pg_type t ON t.oid = b.oid
                 LEFT JOIN (%s) serial ON relation = a.attrelid AND serial.attnum = a.attnum
                 LEFT JOIN pg_sequence ON seqrelid = sequence LEFT JOIN pg_class s ON s.oid = sequence
-                WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum""".formatted(DEFAULT_NEEDS_CODE, SEQUENCE_OPTIONS, SERIAL_SEQUENCES, oids));
+                WHERE a.attrelid = %s AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum""".formatted(
+                        STANDS_APART, DEFAULT_NEEDS_CODE, SEQUENCE_OPTIONS, SERIAL_SEQUENCES, oids));
     }
 
     private boolean addColumn(ResultSet row) throws SQLException {
@@ -252,17 +262,21 @@ final class PgDescriber {
         String columns =
                 "ARRAY(SELECT attname::text FROM unnest(k.%skey) WITH ORDINALITY p(number, place) JOIN pg_attribute ON attrelid = k.%<srelid AND attnum = number ORDER BY place)";
         session.query(this::addConstraint, """
-                SELECT k.conrelid, k.conname, k.contype, pg_get_constraintdef(k.oid) AS definition, k.convalidated, %s AS needs_code,
+                SELECT k.conrelid, k.conname, k.contype, pg_get_constraintdef(k.oid) AS definition, k.convalidated, %s AS apart, %s AS needs_code,
                        %s AS columns, %s AS parent_columns, n.nspname, c.relname, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred,
                        k.conislocal, k.confmatchtype = 'f' AS match_full, substring(pg_get_constraintdef(k.oid) FROM 'ON DELETE SET \\w+( \\(.*\\))') AS set_columns
                 FROM pg_constraint k LEFT JOIN pg_class c ON c.oid = k.confrelid LEFT JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE k.conrelid = %s AND k.contype IN ('c', 'f') AND k.conparentid = 0 ORDER BY k.conname""".formatted(
-                        CHECK_NEEDS_CODE, columns.formatted("con"), columns.formatted("conf"), oids));
+                WHERE k.conrelid = %s AND (k.contype IN ('c', 'f') OR %1$s) AND k.conparentid = 0 ORDER BY k.conname""".formatted(
+                        STANDS_APART, CHECK_NEEDS_CODE, columns.formatted("con"), columns.formatted("conf"), oids));
     }
 
     private boolean addConstraint(ResultSet row) throws SQLException {
         Table table = tableOf(row);
         String name = row.getString("conname");
+        if (row.getBoolean("apart")) {
+            return !sameEngine
+                    && table.omissions().add("constraint " + name + ", which is temporal or does not bind every row");
+        }
         if (row.getString("contype").equals("f")) {
             if (!sameEngine && row.getString("set_columns") != null) {
                 return table.omissions().add("foreign key " + name + ", which sets only some of its columns");

@@ -59,6 +59,7 @@ final class PgObjects {
                         .replace(":default_needs_code", PgDescriber.DEFAULT_NEEDS_CODE)
                         .replace(":index_needs_code", PgDescriber.INDEX_NEEDS_CODE)
                         .replace(":check_needs_code", PgDescriber.CHECK_NEEDS_CODE)
+                        .replace(":stands_apart", PgDescriber.STANDS_APART)
                         .replace(":namespaces", SQL.array(namespaces.stream())));
 
         found.link(session.query(

@@ -190,14 +190,14 @@ WITH spaces AS (
     BEGIN IF given IS NULL THEN RAISE ''only PostgreSQL 18 and later name a NOT NULL constraint'';
     ELSIF given <> %3$L THEN EXECUTE format(''ALTER TABLE %%s RENAME CONSTRAINT %%I TO %%I'', %1$L::regclass, given, %3$L);
     END IF; END', full_name, attname, conname) code
-  WHERE contype = 'n' AND conislocal AND (coninhcount > 0 OR conname <> relname || '_' || attname || '_not_null')
+  WHERE contype = 'n' AND conislocal AND NOT :stands_apart AND (coninhcount > 0 OR conname <> relname || '_' || attname || '_not_null')
 
   UNION ALL SELECT CASE WHEN separate THEN k.tableoid END, CASE WHEN separate THEN k.oid END, CASE WHEN separate AND contype = 'f' THEN 'TRIGGER' ELSE 'DETAIL' END,
          CASE WHEN separate THEN 'constraint' ELSE 'the comment on constraint' END, r.oid, conname,
          ARRAY[CASE WHEN separate THEN format('ALTER TABLE %s ADD CONSTRAINT %I %s', full_name, conname, pg_get_constraintdef(k.oid))
                     ELSE format('COMMENT ON CONSTRAINT %I ON %s IS %L', conname, full_name, obj_description(k.oid, 'pg_constraint')) END]
   FROM pg_constraint k JOIN owners r ON r.oid = conrelid,
-  LATERAL (SELECT conislocal AND conparentid = 0 AND (relispartition AND contype IN ('c', 'f') OR contype = 'c' AND (NOT convalidated OR :check_needs_code))) s(separate)
+  LATERAL (SELECT conislocal AND conparentid = 0 AND (relispartition AND contype IN ('c', 'f') OR contype = 'c' AND (NOT convalidated OR :check_needs_code) OR :stands_apart)) s(separate)
   WHERE separate OR obj_description(k.oid, 'pg_constraint') IS NOT NULL
 
   UNION ALL SELECT NULL, NULL, s.kind, noun, r.oid, NULL, ARRAY['ALTER TABLE ' || full_name || ' ' || setting]
