@@ -74,7 +74,7 @@ public record Badge(Badges sql, long id) {
     List<Wearer> wearers(Session asker) {
         return asker.query(
                 row -> new Wearer(row.getLong(1), Duration.ofSeconds(row.getLong(2)), row.getBoolean(3)),
-                sql.wearers(id));
+                sql.wearers(asker, id));
     }
 
     /** Returns whether the server took the order for any. */

@@ -12,7 +12,7 @@ public interface Badges {
     String isHeld(long key);
 
     /** A query of the other sessions that wear it: the id, the seconds since its last statement began, and whether that will end by itself. */
-    String wearers(long badge);
+    String wearers(Session asker, long badge);
 
     /** A statement that ends a wearer. It may be sent long after that was listed, and must not hit a later session with its id. */
     String ending(long badge, long session);

@@ -24,7 +24,7 @@ final class Lifeline implements Watchdog.Line {
         this.login = login;
         this.backends = backends;
         socket = backends.socket(connection);
-        mark = ask(connection, backends.ownMark());
+        mark = ask(connection, backends.ownMark(connection));
     }
 
     @Override

@@ -20,7 +20,7 @@ public record Warnings(Sessions server) {
     public Optional<Problem> version(Release release, Release oldest, Release newest) {
         return release.isBefore(oldest) || newest.isBefore(release)
                 ? Optional.of(setting(
-                        "It is " + release + ", and Crossdock is made for " + oldest
+                        "It is " + release + ", and Crossdock is tested with " + oldest
                                 + (oldest.equals(newest) ? "" : " to " + newest)
                                 + ". Its catalog or its log may have forms that stop the task.",
                         "Try the task on a copy of the server first."))

@@ -32,7 +32,7 @@ record MyAssessor(MyLink link, Function<Demand, List<Problem>> ofRole) implement
                         (link.isMariaDb()
                                         ? warn.version(
                                                 release(), new Release(MARIADB, 10, 11), new Release(MARIADB, 10, 11))
-                                        : warn.version(release(), new Release(MYSQL, 8, 0), new Release(MYSQL, 9, 7)))
+                                        : warn.version(release(), new Release(MYSQL, 8, 0), new Release(MYSQL, 9, 6)))
                                 .stream(),
                         connections(warn, demand).stream(),
                         ofRole.apply(demand).stream())
@@ -62,8 +62,8 @@ record MyAssessor(MyLink link, Function<Demand, List<Problem>> ofRole) implement
                                 "max_user_connections",
                                 limits.get(1),
                                 Integer.parseInt(
-                                        link.control.text(
-                                                "SELECT COUNT(*) - 1 FROM information_schema.processlist WHERE user = SUBSTRING_INDEX(USER(), '@', 1)")),
+                                        link.control.text("SELECT COUNT(*) - 1 FROM " + ProcessList.from(link.control)
+                                                + " WHERE user = SUBSTRING_INDEX(USER(), '@', 1)")),
                                 demand,
                                 "raise the limit",
                                 most -> "ALTER USER " + new Grants(link.control).account()

@@ -9,12 +9,15 @@ import java.sql.SQLException;
 import org.crossdock.connector.jdbc.Backends;
 
 final class MyBackends implements Backends {
-    private static final String LISTED = " FROM information_schema.processlist WHERE ";
+    private static final String LISTED = " FROM " + ProcessList.TABLE + " WHERE ";
 
-    /** Ids start again with the server, so the client's port is a part of it. */
+    /** Ids start again with the server, so the client's port is a part of it where that is safe to ask. */
     @Override
-    public String ownMark() {
-        return "SELECT CONCAT('id = ', id, ' AND HEX(host) = ''', HEX(host), '''')" + LISTED + "id = CONNECTION_ID()";
+    public String ownMark(Connection connection) throws SQLException {
+        return ProcessList.mayFail(connection)
+                ? "SELECT CONCAT('id = ', CONNECTION_ID())"
+                : "SELECT CONCAT('id = ', id, ' AND HEX(host) = ''', HEX(host), '''')" + LISTED
+                        + "id = CONNECTION_ID()";
     }
 
     /** The log's sender is never silent for long. */

@@ -1,6 +1,7 @@
 package org.crossdock.connector.mysql;
 
 import org.crossdock.connector.jdbc.Badges;
+import org.crossdock.connector.jdbc.Session;
 
 /** Named locks. None can be shared, so a badge is a lock whose name ends in the session's id. */
 enum MyBadges implements Badges {
@@ -26,8 +27,8 @@ enum MyBadges implements Badges {
     }
 
     @Override
-    public String wearers(long badge) {
-        return "SELECT id, time, LEFT(info, 6) IN ('ALTER ', 'CREATE', 'RENAME') FROM information_schema.processlist"
+    public String wearers(Session asker, long badge) {
+        return "SELECT id, time, LEFT(info, 6) IN ('ALTER ', 'CREATE', 'RENAME') FROM " + ProcessList.from(asker)
                 + " WHERE id <> CONNECTION_ID() AND IS_USED_LOCK(CONCAT(" + name(badge) + ", '_', id)) IS NOT NULL";
     }
 

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.Warnings;
+import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.assess.Demand;
 import org.crossdock.spi.schema.Column;
@@ -29,7 +29,12 @@ record MySourceWarnings(MyLink link) {
         if (!demand.tables().isEmpty()) {
             warnings.addAll(privileges(demand));
             warnings.addAll(zeroDates(demand.tables()));
-            warnings.addAll(Session.unlessDenied(this::longTransactions, denial -> List.of()));
+            try {
+                warnings.addAll(longTransactions());
+            } catch (CrossdockException failure) {
+                // Otherwise the user may not see them, or MySQL 9 cannot list one whose statement holds an emoji.
+                failure.throwIfRetriable();
+            }
         }
         return warnings;
     }

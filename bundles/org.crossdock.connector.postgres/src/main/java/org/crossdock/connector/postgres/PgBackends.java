@@ -9,7 +9,7 @@ final class PgBackends implements Backends {
 
     /** A later session may get the same process id. Where a session's details are hidden, it has no start. */
     @Override
-    public String ownMark() {
+    public String ownMark(Connection connection) {
         return "SELECT format('pid = %s AND (extract(epoch FROM backend_start) <= %s) IS NOT FALSE', pg_backend_pid(), extract(epoch FROM now()))";
     }
 

@@ -1,6 +1,7 @@
 package org.crossdock.connector.postgres;
 
 import org.crossdock.connector.jdbc.Badges;
+import org.crossdock.connector.jdbc.Session;
 
 /** Advisory locks. */
 enum PgBadges implements Badges {
@@ -30,7 +31,7 @@ enum PgBadges implements Badges {
 
     /** Another user's session shows no time, and never counts as idle. The server cancels a statement whose client is gone. */
     @Override
-    public String wearers(long badge) {
+    public String wearers(Session asker, long badge) {
         return "SELECT pid, (SELECT floor(extract(epoch FROM clock_timestamp() - query_start))::bigint FROM pg_stat_get_activity(pg_locks.pid)), false FROM "
                 + holders(badge) + " AND pid <> pg_backend_pid()";
     }
