@@ -3,7 +3,7 @@ package org.crossdock.connector.jdbc;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 
-/** The problem of a log that holds something the stream cannot apply. */
+/** The problems of a log that the stream cannot get past. */
 public final class LogEvents {
     private LogEvents() {}
 
@@ -14,5 +14,13 @@ public final class LogEvents {
                         cause,
                         "The target stands as the source stood before it, and cannot pass it. Reset the task, drop its target tables and copy again.")
                 .exception();
+    }
+
+    public static Problem lost(String server, String detail) {
+        return new Problem(
+                Problem.Code.LOG_LOST,
+                server,
+                "The source no longer has the log from the task's position: " + detail,
+                "The target cannot catch up. Reset the task, drop its target tables and copy again.");
     }
 }

@@ -132,7 +132,7 @@ public final class Sessions implements AutoCloseable {
                         written ? code : Problem.Code.SERVER,
                         "The server takes no writes: " + said,
                         "Make room on its disk, or make it writable.");
-            case LOG_LOST -> logLost(said);
+
             default ->
                 problem(code, "The server answered: " + said, "Mend that on the server, and run the task again.");
         };
@@ -148,10 +148,7 @@ public final class Sessions implements AutoCloseable {
     }
 
     public Problem logLost(String detail) {
-        return problem(
-                Problem.Code.LOG_LOST,
-                "The source no longer has the log from the task's position: " + detail,
-                "The target cannot catch up. Reset the task, drop its target tables and copy again.");
+        return LogEvents.lost(address.toString(), detail);
     }
 
     private static boolean isAboutCertificate(Throwable error) {

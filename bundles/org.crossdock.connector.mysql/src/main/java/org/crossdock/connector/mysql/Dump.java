@@ -91,11 +91,15 @@ final class Dump implements AutoCloseable {
 
     /** A quiet server sends a heartbeat several times a second. */
     Event next() {
-        Event event;
-        do {
-            event = session.call(connection -> read());
-        } while (begun < first.offset() && file.equals(first.file()));
-        return event;
+        try {
+            Event event;
+            do {
+                event = session.call(connection -> read());
+            } while (begun < first.offset() && file.equals(first.file()));
+            return event;
+        } catch (CrossdockException failure) {
+            throw DumpErrors.explained(failure);
+        }
     }
 
     CrossdockException stop(String cause) {

@@ -199,7 +199,7 @@ final class MyLink {
                         : Problem.Code.SERVER;
             case 1053, 1317, 1927, 4031 -> Problem.Code.CONNECTION;
             case 1049, 1054, 1146 -> Problem.Code.MISSING;
-            case 1236 -> Problem.Code.LOG_LOST;
+
             default ->
                 String.valueOf(error.getSQLState()).startsWith("08") ? Problem.Code.CONNECTION : Problem.Code.SERVER;
         };

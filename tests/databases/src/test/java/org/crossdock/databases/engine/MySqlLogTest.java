@@ -5,13 +5,21 @@ import static org.crossdock.databases.rig.Direction.MARIADB_TO_MARIADB;
 import static org.crossdock.databases.rig.Direction.MARIADB_TO_POSTGRES;
 import static org.crossdock.databases.rig.Direction.MYSQL_TO_POSTGRES;
 
+import com.mysql.cj.NativeSession;
+import com.mysql.cj.jdbc.JdbcConnection;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Direction;
+import org.crossdock.databases.rig.FromBinlog;
 import org.crossdock.databases.rig.Host;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
@@ -25,6 +33,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever is in the binary log is applied, or stops the task before its position moves. */
 class MySqlLogTest extends OnServers {
+    private static final int COM_BINLOG_DUMP = 0x12;
+
     private Trial streaming(Direction direction) {
         Trial trial = trial(
                 direction,
@@ -181,22 +191,86 @@ class MySqlLogTest extends OnServers {
         trial.source.execute("INSERT INTO t (k) VALUES (4)");
         Path file = trial.source.server.folder().resolve("data").resolve(end[0]);
         long offset = Long.parseLong(end[1]) - 200;
-        flip(file, offset);
+        flip(file, offset, 1);
         try {
             assertThat(trial.stop().toString()).contains(end[0]).containsAnyOf("checksum", "damaged");
             assertThat(trial.target.rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
         } finally {
-            flip(file, offset);
+            flip(file, offset, 1);
         }
         trial.sync();
     }
 
-    private static void flip(Path file, long offset) throws IOException {
+    @FromBinlog
+    void aLogThatTheServerCannotReadIsNotTakenForLost(Direction direction) throws IOException {
+        Trial trial = streaming(direction);
+        String[] start = end(trial.source).split(":");
+        trial.source.execute("INSERT INTO t (k) VALUES (2)");
+        Path file = trial.source.server.folder().resolve("data").resolve(start[0]);
+        long topOfLength = Long.parseLong(start[1]) + 12;
+
+        for (int bit : List.of(1, 64)) {
+            flip(file, topOfLength, bit);
+            try {
+                assertThat(trial.stop().toString()).contains(bit == 1 ? "cut short" : "longer than 1 GB", "estore");
+            } finally {
+                flip(file, topOfLength, bit);
+            }
+        }
+        trial.sync();
+    }
+
+    @FromBinlog
+    void aReplicaThatTakesOurServerIdCostsOnlyAnAttempt(Direction direction) throws Exception {
+        Trial trial = streaming(direction);
+        AtomicReference<byte[]> request = new AtomicReference<>();
+        closing(trial.throughProxy("sources[0]")).intercept(packet -> {
+            ByteBuffer bytes = packet.bytes().duplicate();
+            if (bytes.remaining() > 4 && bytes.getShort(3) == COM_BINLOG_DUMP) {
+                request.set(Arrays.copyOf(bytes.array(), bytes.limit()));
+            }
+        });
+        Running running =
+                trial.set("retry.stall", 30).set("retry.lease", 10).start().untilStreaming();
+        byte[] first = request.get();
+
+        Connection rival = trial.source.connect();
+        Database.run(
+                rival,
+                "SET @master_binlog_checksum = 'CRC32', @source_binlog_checksum = 'CRC32', @mariadb_slave_capability = 4");
+        try (Socket socket = ((NativeSession) rival.unwrap(JdbcConnection.class).getSession())
+                .getProtocol()
+                .getSocketConnection()
+                .getMysqlSocket()) {
+            socket.getOutputStream().write(first);
+            running.until("another request for the log", progress -> request.get() != first);
+        }
+        trial.source.execute("INSERT INTO t (k) VALUES (2)");
+
+        running.until("the row", progress -> trial.differences().isEmpty());
+    }
+
+    @Test
+    void aLogFromBeforeGtidsWereTurnedOnIsReadOnceTheServerAllowsIt() throws Exception {
+        Trial trial = streaming(MYSQL_TO_POSTGRES);
+        // The other tests' readers must not meet that transaction.
+        closing(() -> purge(trial.source));
+        try (AutoCloseable permissive = trial.source.setGlobal("gtid_mode", "ON_PERMISSIVE")) {
+            trial.source.execute(
+                    "SET gtid_next = ANONYMOUS", "INSERT INTO t (k) VALUES (2)", "SET gtid_next = AUTOMATIC");
+        }
+
+        assertThat(trial.stop().remedy()).contains("ON_PERMISSIVE");
+        closing(trial.source.setGlobal("gtid_mode", "ON_PERMISSIVE"));
+        trial.sync();
+    }
+
+    private static void flip(Path file, long offset, int bits) throws IOException {
         try (RandomAccessFile log = new RandomAccessFile(file.toFile(), "rw")) {
             log.seek(offset);
             int value = log.read();
             log.seek(offset);
-            log.write(value ^ 1);
+            log.write(value ^ bits);
         }
     }
 
@@ -214,6 +288,21 @@ class MySqlLogTest extends OnServers {
         Trial trial = streaming(MYSQL_TO_POSTGRES);
         purge(trial.source);
         trial.source.execute("INSERT INTO t (k) VALUES (2)");
+        trial.sync();
+    }
+
+    @Test
+    void anotherSessionsStatementMayHoldAnEmoji() {
+        Trial trial = trial(Direction.MYSQL_TO_MYSQL, "CREATE TABLE t (k int PRIMARY KEY)", "INSERT INTO t VALUES (1)");
+        for (Database side : List.of(trial.source, trial.target)) {
+            Connection waiter = closing(side.connect());
+            Database.run(closing(side.connect()), "DO GET_LOCK('held', 0)");
+            new Thread(() -> Database.run(waiter, "DO '😀', GET_LOCK('held', 100)")).start();
+            Await.until(
+                    "the statement",
+                    () -> side.rows("SHOW PROCESSLIST").toString().contains("User lock"));
+        }
+
         trial.sync();
     }
 
@@ -287,7 +376,8 @@ class MySqlLogTest extends OnServers {
     @Test
     void aLogThatWasStartedAfreshIsNotTakenForTheOldOne() {
         Trial trial = streaming(MYSQL_TO_POSTGRES);
-        trial.source.execute("INSERT INTO t (k) VALUES (2)", "RESET BINARY LOGS AND GTIDS");
+        boolean old = trial.source.value("SELECT VERSION()").startsWith("8.0.");
+        trial.source.execute("INSERT INTO t (k) VALUES (2)", old ? "RESET MASTER" : "RESET BINARY LOGS AND GTIDS");
         assertThat(trial.stop().code()).isEqualTo(Problem.Code.LOG_LOST);
     }
 
