@@ -11,6 +11,7 @@ import org.crossdock.spi.schema.TableName;
 /**
  * A migration, as its file states it. What it says of a table holds only once it is narrowed by {@link #forSource}.
  *
+ * @param checkOnly whether it may be checked, and not run
  * @param allowsUnmatched whether a pattern or a rule may match no table
  * @param conditionsZone the time zone that its conditions were written for, or "source" or "target" for that server's; empty for UTC
  */
@@ -23,6 +24,7 @@ public record Task(
         CopyOptions copy,
         StreamOptions stream,
         RetryOptions retry,
+        boolean checkOnly,
         boolean allowsUnmatched,
         Optional<String> conditionsZone,
         KeyFilter keys,
@@ -46,30 +48,36 @@ public record Task(
                 StreamOptions.DEFAULT,
                 RetryOptions.DEFAULT,
                 false,
+                false,
                 Optional.empty(),
                 KeyFilter.NONE,
                 Replicas.DEFAULT);
     }
 
-    public Task withRules(RuleSet other) {
+    private Task with(
+            List<SourceSpec> sources, RuleSet rules, CopyOptions copy, StreamOptions stream, Replicas replicas) {
         return new Task(
                 name,
                 mode,
                 sources,
                 target,
-                other,
+                rules,
                 copy,
                 stream,
                 retry,
+                checkOnly,
                 allowsUnmatched,
                 conditionsZone,
                 keys,
                 replicas);
     }
 
+    public Task withRules(RuleSet other) {
+        return with(sources, other, copy, stream, replicas);
+    }
+
     public Task withReplicas(Replicas other) {
-        return new Task(
-                name, mode, sources, target, rules, copy, stream, retry, allowsUnmatched, conditionsZone, keys, other);
+        return with(sources, rules, copy, stream, other);
     }
 
     /** Whether its tables move as files, and not as rows. */
@@ -78,35 +86,16 @@ public record Task(
     }
 
     public Task withCopy(CopyOptions other) {
-        return new Task(
-                name,
-                mode,
-                sources,
-                target,
-                rules,
-                other,
-                stream,
-                retry,
-                allowsUnmatched,
-                conditionsZone,
-                keys,
-                replicas);
+        return with(sources, rules, other, stream, replicas);
     }
 
     /** With the stream's options changed, those of each source too. */
     public Task withStream(UnaryOperator<StreamOptions> change) {
-        return new Task(
-                name,
-                mode,
+        return with(
                 sources.stream().map(source -> source.withStream(change)).toList(),
-                target,
                 rules,
                 copy,
                 change.apply(stream),
-                retry,
-                allowsUnmatched,
-                conditionsZone,
-                keys,
                 replicas);
     }
 
@@ -114,40 +103,38 @@ public record Task(
     public Task forSource(String id) {
         Optional<SourceSpec> source =
                 sources.stream().filter(spec -> spec.id().equals(id)).findAny();
-        return new Task(
-                name,
-                mode,
+        return with(
                 sources.stream()
                         .map(spec -> new SourceSpec(spec.id(), spec.server(), spec.replica(), spec.start()))
                         .toList(),
-                target,
                 source.map(SourceSpec::rules).orElse(RuleSet.NONE).before(rules).from(id),
                 source.flatMap(SourceSpec::copy)
                         .map(own -> own.withTables(RuleSet.both(own.tables(), copy.tables())))
                         .orElse(copy),
                 source.flatMap(SourceSpec::stream).orElse(stream),
-                retry,
-                allowsUnmatched,
-                conditionsZone,
-                keys,
                 replicas);
     }
 
     /** With every pattern matching names in either case. */
     public Task ignoringCase() {
-        return new Task(
-                name,
-                mode,
+        return with(
                 sources.stream().map(SourceSpec::ignoringCase).toList(),
-                target,
                 rules.ignoringCase(),
                 copy.ignoringCase(),
                 stream,
-                retry,
-                allowsUnmatched,
-                conditionsZone,
-                keys,
                 replicas);
+    }
+
+    /** Fails with {@code BAD_TASK}. Unlike {@link #objectionToRunning}, it is nothing that a check reports. */
+    public void refuseIfCheckOnly() {
+        if (checkOnly) {
+            throw new Problem(
+                            Problem.Code.BAD_TASK,
+                            "Task " + name,
+                            "It has check-only set, so it is not run.",
+                            "Use check. To migrate, remove check-only, and see that mode and copy.existing say what you want.")
+                    .exception();
+        }
     }
 
     public Optional<Problem> objectionToRunning() {

@@ -80,6 +80,7 @@ final class Reverse {
                 forward.stream().forCutover(true),
                 forward.retry(),
                 false,
+                false,
                 Optional.empty(),
                 KeyFilter.NONE,
                 Replicas.DEFAULT);

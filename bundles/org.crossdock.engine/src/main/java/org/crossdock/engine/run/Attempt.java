@@ -83,7 +83,14 @@ final class Attempt {
 
     /** Returns the failure, if that is how it ended. */
     Optional<Throwable> run() {
-        return servers.lendTo(halt, task.movesFiles() ? this::replicate : this::migrate);
+        return servers.lendTo(halt, () -> {
+            task.refuseIfCheckOnly();
+            if (task.movesFiles()) {
+                replicate();
+            } else {
+                migrate();
+            }
+        });
     }
 
     void stop() {
@@ -163,7 +170,6 @@ final class Attempt {
     }
 
     private void migrate() {
-
         servers.logInAhead(task);
         Target target = servers.target(task);
         StateStore store = tenure.take(

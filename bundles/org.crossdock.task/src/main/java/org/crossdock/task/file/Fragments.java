@@ -29,6 +29,7 @@ public final class Fragments {
                 .with("version", TaskKeys.VERSION)
                 .with("name", task.name())
                 .with("mode", TaskKeys.word(task.mode()))
+                .with("check-only", unless(task.checkOnly(), false))
                 .with("ignore-case", unless(task.ignoresCase(), false))
                 .with("allow-unmatched", unless(task.allowsUnmatched(), false))
                 .with("conditions-zone", task.conditionsZone())

@@ -258,6 +258,7 @@ public final class TaskKeys {
                             choice(Mode.values()),
                             word(Mode.ALL),
                             "What to do: full copies, incremental streams changes, all does both, and verify can only be verified, never run. Between Hive metastores it is full."),
+                    optional("check-only", new Flag(), "false", "Lets the task be checked, and refuses to run it."),
                     optional("ignore-case", new Flag(), "false", "Patterns match names in either case."),
                     optional(
                             "allow-unmatched",

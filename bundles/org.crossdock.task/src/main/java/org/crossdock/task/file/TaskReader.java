@@ -56,6 +56,7 @@ final class TaskReader {
                         Duration.ofSeconds(given(KeyPath.of("retry.timeout")).orElse(0)),
                         Duration.ofSeconds(whole(KeyPath.of("retry.lease"))),
                         Duration.ofSeconds(whole(KeyPath.of("retry.stall")))),
+                flag(KeyPath.of("check-only")),
                 flag(KeyPath.of("allow-unmatched")),
                 text.value(KeyPath.of("conditions-zone")),
                 new KeyFilter(

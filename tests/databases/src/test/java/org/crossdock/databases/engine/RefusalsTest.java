@@ -213,4 +213,12 @@ class RefusalsTest extends OnServers {
         assertThat(trial.verify().counts().different()).isEqualTo(1);
         assertThat(trial.target.rows("SELECT v FROM t")).containsExactly("2");
     }
+
+    @Test
+    void aTaskThatIsOnlyToBeCheckedIsNotRun() {
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, "CREATE TABLE t (k int PRIMARY KEY)").set("check-only", true);
+
+        assertThat(trial.preview().problems()).isEmpty();
+        assertThat(trial.refusal().cause()).contains("check-only");
+    }
 }

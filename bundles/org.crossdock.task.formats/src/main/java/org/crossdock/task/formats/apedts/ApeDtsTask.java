@@ -82,6 +82,7 @@ public final class ApeDtsTask {
         if (precheck.isPresent()) {
             Setting creates = precheck.key("do_struct_init").require();
             draft.askFor(Job.CHECK, precheck);
+            task.set("check-only", true, precheck);
             task.set("mode", kind.mode(), precheck.key("do_cdc"));
             task.set("copy.content", creates.flag(false) ? CopyOptions.Content.ALL : rows, creates);
             Stream.of(extractType, sinkType).forEach(key -> key.noEffect("The file asks only for a precheck."));
