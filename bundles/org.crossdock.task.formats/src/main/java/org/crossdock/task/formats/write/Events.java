@@ -2,9 +2,6 @@ package org.crossdock.task.formats.write;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.crossdock.task.EventKind;
 import org.crossdock.task.StreamOptions;
 import org.crossdock.task.file.Fragment;
@@ -29,11 +26,6 @@ public final class Events {
     /** Event rules leave the changes out, since under "ignore" no new table would be followed. Two-way cannot have that. */
     public static StreamOptions.SchemaPolicy policy(boolean twoWay) {
         return twoWay ? StreamOptions.SchemaPolicy.IGNORE : StreamOptions.SchemaPolicy.APPLY;
-    }
-
-    /** The kind with all that it stands for. */
-    public static Set<EventKind> within(EventKind group) {
-        return Stream.of(EventKind.values()).filter(kind -> kind.is(group)).collect(Collectors.toSet());
     }
 
     /** Leaves out the kinds whose group is there too. */
