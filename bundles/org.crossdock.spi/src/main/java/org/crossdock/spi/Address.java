@@ -31,8 +31,13 @@ public record Address(String scheme, String user, String host, OptionalInt port,
         return new Address(scheme, user, host, port, database, given);
     }
 
+    /** Whether its host is a name whose SRV records in DNS list the servers. */
+    public boolean listsMembersInDns() {
+        return scheme.endsWith("+srv");
+    }
+
     public boolean namesOneServer() {
-        return members.equals(Members.NONE);
+        return members.equals(Members.NONE) && !listsMembersInDns();
     }
 
     /** The user to log in as: like the databases' own clients, the system's if the URL names none. */

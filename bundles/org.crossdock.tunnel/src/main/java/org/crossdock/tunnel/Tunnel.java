@@ -54,7 +54,7 @@ public final class Tunnel implements AutoCloseable {
                             Problem.Code.BAD_TASK,
                             address.toString(),
                             "An SSH tunnel leads to one server, and cannot follow an election.",
-                            "Name only the primary in the URL, and no replicaSet.")
+                            "Name only the primary in the URL, with no replicaSet and no +srv.")
                     .exception();
         }
         Gateway gateway = new Gateway(

@@ -25,7 +25,8 @@ public final class MongoProcess extends LocalServer {
     }
 
     static MongoProcess start(String program, String password, List<String> settings) {
-        Path path = Cache.conda("mongodb-8.0", "mongodb=8.0").resolve("bin").resolve(program);
+String version = System.getenv().getOrDefault("CROSSDOCK_TEST_MONGODB", "8.0");
+Path path = Cache.conda("mongodb-" + version, "mongodb=" + version).resolve("bin").resolve(program);
         return create("MongoDB", () -> new MongoProcess(path, password, settings));
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.bson.Document;
 import org.jspecify.annotations.Nullable;
 
-/** A MongoDB 8 deployment on free loopback ports. Like any {@link LocalServer}, it goes when it is closed or the JVM ends. */
+/** A MongoDB deployment on free loopback ports. Like any {@link LocalServer}, it goes when it is closed or the JVM ends. */
 public final class ThrowawayMongo implements AutoCloseable {
     private final String password = LocalServer.newPassword();
     private final List<MongoProcess> processes = new ArrayList<>();

@@ -3,10 +3,13 @@ package org.crossdock.connector.mongo;
 import static java.util.stream.Collectors.joining;
 
 import com.mongodb.MongoClientSettings;
+import com.mongodb.MongoException;
 import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
 import com.mongodb.connection.ClusterConnectionMode;
+import com.mongodb.connection.ClusterDescription;
+import com.mongodb.connection.ClusterSettings;
 import com.mongodb.connection.ServerDescription;
 import com.mongodb.event.ClusterDescriptionChangedEvent;
 import com.mongodb.event.ClusterListener;
@@ -27,6 +30,9 @@ import org.crossdock.spi.Trust;
 final class Clients {
     /** MongoDB's own elections take up to about 12 seconds. */
     private static final Duration ELECTION = Duration.ofSeconds(15);
+
+    private static final String NAME_MEMBERS =
+            "Check the name, or name the members as mongodb://USER@HOST:PORT,HOST:PORT.";
 
     private Clients() {}
 
@@ -55,11 +61,8 @@ final class Clients {
         }
         CompletableFuture<Void> settled = new CompletableFuture<>();
         MongoClientSettings settings = settings(endpoint, first)
-                .applyToClusterSettings(cluster -> cluster.mode(ClusterConnectionMode.MULTIPLE)
-                        .hosts(Stream.concat(
-                                        Stream.of(first),
-                                        address.members().others().stream().map(ServerAddress::new))
-                                .toList())
+                .applyToClusterSettings(cluster -> seeded(cluster, address, first)
+                        .mode(ClusterConnectionMode.MULTIPLE)
                         .requiredReplicaSetName(
                                 address.members().setName().isEmpty()
                                         ? null
@@ -74,16 +77,39 @@ final class Clients {
                         }))
                 .applyToServerSettings(monitor -> monitor.heartbeatFrequency(1, TimeUnit.SECONDS))
                 .build();
-        try (MongoClient seeker = MongoClients.create(settings)) {
+        try (MongoClient seeker = seeker(settings, address)) {
             settled.completeOnTimeout(null, ELECTION.toSeconds(), TimeUnit.SECONDS)
                     .join();
-            List<ServerDescription> servers = seeker.getClusterDescription().getServerDescriptions();
-            return servers.stream()
+            ClusterDescription found = seeker.getClusterDescription();
+            return found.getServerDescriptions().stream()
                     .filter(ServerDescription::isPrimary)
                     .map(ServerDescription::getAddress)
                     .findAny()
-                    .orElseThrow(() -> noPrimary(address, servers).exception());
+                    .orElseThrow(() -> noPrimary(address, found).exception());
         }
+    }
+
+    private static MongoClient seeker(MongoClientSettings settings, Address address) {
+        try {
+            return MongoClients.create(settings);
+        } catch (IllegalArgumentException e) {
+            throw new Problem(
+                            Problem.Code.BAD_TASK,
+                            address.toString(),
+                            "Its host is not a name that can have SRV records.",
+                            NAME_MEMBERS)
+                    .exception(e);
+        }
+    }
+
+    private static ClusterSettings.Builder seeded(
+            ClusterSettings.Builder cluster, Address address, ServerAddress first) {
+        return address.listsMembersInDns()
+                ? cluster.srvHost(address.host())
+                : cluster.hosts(Stream.concat(
+                                Stream.of(first),
+                                address.members().others().stream().map(ServerAddress::new))
+                        .toList());
     }
 
     /** To the driver, a mongos is a primary too. */
@@ -92,7 +118,16 @@ final class Clients {
                 || servers.stream().allMatch(server -> server.getException() != null);
     }
 
-    private static Problem noPrimary(Address address, List<ServerDescription> servers) {
+    private static Problem noPrimary(Address address, ClusterDescription found) {
+        MongoException lookUp = found.getSrvResolutionException();
+        if (lookUp != null) {
+            return new Problem(
+                    Problem.Code.CONNECTION,
+                    address.toString(),
+                    "DNS lists no servers for it: " + lookUp.getMessage() + ".",
+                    NAME_MEMBERS);
+        }
+        List<ServerDescription> servers = found.getServerDescriptions();
         return new Problem(
                 Problem.Code.CONNECTION,
                 address.toString(),

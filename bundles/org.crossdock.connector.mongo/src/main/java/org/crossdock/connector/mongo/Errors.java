@@ -17,8 +17,8 @@ final class Errors {
     static final int NO_INDEX = 27;
     static final int NAMESPACE_EXISTS = 48;
     static final int DUPLICATE_KEY = 11000;
-    /** Too old, and from before a change of the catalog. */
-    static final Set<Integer> SNAPSHOT_GONE = Set.of(239, 246);
+    /** Too old, from before a change of the catalog, and from before a chunk moved between shards. */
+    static final Set<Integer> SNAPSHOT_GONE = Set.of(239, 246, 250, 272);
 
     static final String NAME_ALL =
             "If the URL names all members of a replica set, Crossdock finds the primary by itself.";
@@ -30,10 +30,17 @@ final class Errors {
     private static final int DISK_FULL = 14031;
     /** Shutdowns, elections, a restarted member that has yet to load its keys, and a mongos's trouble with its shards. */
     private static final Set<Integer> AWAY =
-            Set.of(6, 7, 89, 91, 133, 134, 189, 211, 9001, 10107, 11600, 11602, 13435, 13436);
+            Set.of(6, 7, 89, 91, 133, 134, 189, 202, 211, 384, 407, 9001, 10058, 10107, 11600, 11602, 13435, 13436);
     /** Locks, time limits, conflicts, lost cursors and moved chunks. */
-    private static final Set<Integer> BUSY =
-            Set.of(24, 43, 46, 50, 63, 64, 112, 136, 150, 234, 237, 262, 11601, 12586, 12587, 13388);
+    private static final Set<Integer> BUSY = Set.of(
+            24, 43, 46, 50, 63, 64, 112, 136, 150, 215, 234, 237, 249, 262, 406, 412, 453, 11601, 12586, 12587, 13388);
+
+    /** A full cache, too many sessions, and limits on queues and rates. A single write's error has no label to say so. */
+    private static final Set<Integer> OVERLOADED = Set.of(261, 365, 402, 433, 449, 450, 462);
+
+    /** By these a server says that an error will pass, also one whose code is later than this list. */
+    private static final Set<String> PASSING =
+            Set.of("RetryableError", "RetryableWriteError", "ResumableChangeStreamError", "SystemOverloadedError");
 
     private Errors() {}
 
@@ -42,7 +49,10 @@ final class Errors {
             // A server that is shutting down refuses logins too.
             return problem(subject, refusal);
         } else if (error instanceof MongoCommandException refusal) {
-            return problem(subject, refusal.getErrorCode(), refusal.getErrorMessage());
+            Problem problem = problem(subject, refusal.getErrorCode(), refusal.getErrorMessage());
+            return problem.code() == Problem.Code.SERVER && PASSING.stream().anyMatch(refusal::hasErrorLabel)
+                    ? busy(subject, problem.cause())
+                    : problem;
         } else if (error instanceof MongoServerException) {
             return problem(subject, error.getCode(), String.valueOf(error.getMessage()));
         }
@@ -90,9 +100,13 @@ final class Errors {
         } else if (AWAY.contains(code)) {
             return new Problem(Problem.Code.CONNECTION, subject, cause, "Wait for the server. " + NAME_ALL);
         }
-        return BUSY.contains(code)
-                ? new Problem(Problem.Code.BUSY, subject, cause, "Run the task again.")
+        return BUSY.contains(code) || OVERLOADED.contains(code)
+                ? busy(subject, cause)
                 : new Problem(Problem.Code.SERVER, subject, cause, "Mend that, and run the task again.");
+    }
+
+    private static Problem busy(String subject, String cause) {
+        return new Problem(Problem.Code.BUSY, subject, cause, "Run the task again.");
     }
 
     static boolean is(CrossdockException failure, Set<Integer> codes) {

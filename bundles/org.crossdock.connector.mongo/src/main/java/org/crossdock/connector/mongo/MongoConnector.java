@@ -8,7 +8,7 @@ import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
 import org.osgi.service.component.annotations.Component;
 
-/** Serves mongodb:// URLs. The driver is not loaded until one is opened. */
+/** Serves mongodb:// and mongodb+srv:// URLs. The driver is not loaded until one is opened. */
 @Component
 public final class MongoConnector implements Connector {
     static final String ENGINE = "mongodb";
@@ -16,7 +16,7 @@ public final class MongoConnector implements Connector {
 
     @Override
     public List<String> schemes() {
-        return List.of(ENGINE);
+        return List.of(ENGINE, ENGINE + "+srv");
     }
 
     @Override

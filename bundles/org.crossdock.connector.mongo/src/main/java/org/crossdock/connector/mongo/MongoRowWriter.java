@@ -32,7 +32,9 @@ import org.crossdock.spi.target.Write;
  * and the state follows it.
  */
 record MongoRowWriter(Link link, MongoState state, Lease lease) implements RowWriter {
-    private static final int COMMAND_BYTES = 8 << 20;
+    /** A command has at most 16 MB, and a replacement states its _id twice, which may be nearly all of its document. */
+    private static final int COMMAND_BYTES = 6 << 20;
+
     private static final int COMMAND_DOCUMENTS = 50_000;
 
     private record Refusal(Bson document, BsonDocument error) {}

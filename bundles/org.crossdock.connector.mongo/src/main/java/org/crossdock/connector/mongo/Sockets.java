@@ -30,7 +30,10 @@ import org.bson.ByteBuf;
 import org.crossdock.spi.Watchdog;
 import org.jspecify.annotations.Nullable;
 
-/** Makes clients whose sockets we know. The driver's own interface has no way to end a call that is blocked on one. */
+/**
+ * Makes clients whose sockets we know, to cut a call that is blocked and to hold back the end of a write. That takes the driver's internal
+ * classes: its settings have a socket factory only for TLS, and closing a client does not end a call.
+ */
 final class Sockets implements StreamFactoryFactory {
     private final Set<Socket> open = ConcurrentHashMap.newKeySet();
     private final ThreadLocal<Runnable> lastCheck = new ThreadLocal<>();

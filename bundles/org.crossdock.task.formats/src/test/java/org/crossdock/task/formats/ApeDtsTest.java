@@ -42,7 +42,8 @@ class ApeDtsTest extends Samples {
     void aSectionAsksForAPrecheckOrAVerification() {
         Translation precheck = ape("snapshot", "[filter]", "[precheck]\ndo_struct_init=true\ndo_cdc=true\n[filter]");
         assertThat(precheck.job()).isEqualTo(Job.CHECK);
-        assertThat(flat(precheck)).contains("mode: all", "content: all");
+        assertThat(flat(precheck)).contains("mode: all", "content: all", "check-only: true");
+        assertThat(precheck.task().forSource("main").checkOnly()).isTrue();
         assertThat(ape("snapshot", "[filter]", "[checker]\n[filter]").job()).isEqualTo(Job.RUN_AND_VERIFY);
     }
 
@@ -136,7 +137,7 @@ class ApeDtsTest extends Samples {
                 [sinker]
                 db_type=mongo
                 sink_type=write
-                url=mongodb://new:27017
+                url=mongodb+srv://new.example.com/?retryWrites=true&w=majority
                 [filter]
                 do_dbs=shop
                 do_events=insert,update,delete

@@ -75,7 +75,7 @@ public final class Urls {
                     takesMembers(scheme) ? MEMBERS_FORM : FORM);
         }
         servers.forEach(server -> port(server.group(2)));
-        return new Address(
+        Address address = new Address(
                 scheme,
                 unescape(user),
                 servers.get(0).group(1),
@@ -83,11 +83,17 @@ public final class Urls {
                 given.getOrDefault("authsource", unescape(Objects.requireNonNullElse(location.group(2), ""))),
                 new Address.Members(
                         servers.stream().skip(1).map(Matcher::group).toList(), given.getOrDefault("replicaset", "")));
+        if (address.listsMembersInDns() && (servers.size() > 1 || address.port().isPresent())) {
+            throw refusal(
+                    "A URL with +srv has one host and no port, since DNS lists the servers.",
+                    "Write it as mongodb+srv://USER@NAME, or leave +srv out.");
+        }
+        return address;
     }
 
     /** Whether such a URL may name several servers, or their replica set. */
     public static boolean takesMembers(String scheme) {
-        return scheme.equals("mongodb");
+        return scheme.matches("mongodb(\\+srv)?");
     }
 
     static boolean isHost(String text) {

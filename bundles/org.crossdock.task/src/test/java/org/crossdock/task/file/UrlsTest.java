@@ -59,6 +59,8 @@ class UrlsTest {
             mysql://app:hunter2                   | port is not a number
             app:hunter2@db1                       | does not start with a scheme
             mysql://db1?ssl=hunter2               | has parameters
+            mongodb+srv://hunter2:27017           | one host and no port
+            mongodb+srv://a,hunter2               | one host and no port
             mysql://db1:65536                     | port is not a number
             mysql://db1,hunter2                   | does not name one host
             mongodb://a,hunter2:0                 | port is not a number

@@ -20,7 +20,7 @@ import org.crossdock.task.formats.read.Setting;
 /** One server of the task. Its password stays in memory, and the task names a variable in its place. */
 public final class ServerDraft {
     private static final Pattern URL =
-            Pattern.compile("(?s)(\\w+)://(?:([^:@/]*+)(?::(.*))?@)?([^@?]*+)(?:\\?([^@]*+))?");
+            Pattern.compile("(?s)([\\w+]+)://(?:([^:@/]*+)(?::(.*))?@)?([^@?]*+)(?:\\?([^@]*+))?");
 
     private final Options owner;
     private final String prefix;
