@@ -2,6 +2,7 @@ package org.crossdock.spi;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -12,6 +13,8 @@ import java.security.cert.X509Certificate;
 import java.util.Optional;
 import java.util.Set;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
@@ -30,6 +33,28 @@ public final class Trust {
         } catch (IOException | GeneralSecurityException e) {
             throw unreadable(authority.map(Path::toString).orElse("tls"), e);
         }
+    }
+
+    /** Has shaken hands, and under {@code VERIFY} checked the host's name. Closing it closes the plain one. */
+    public static Socket encrypt(Socket plain, Endpoint endpoint) throws IOException {
+        String host = endpoint.address().host();
+        Tls.Mode mode = endpoint.tls().towards(host);
+        SSLSocket secure = (SSLSocket) context(mode, endpoint.tls().authority())
+                .getSocketFactory()
+                .createSocket(plain, host, plain.getPort(), true);
+        SSLParameters parameters = secure.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm(mode == Tls.Mode.VERIFY ? "HTTPS" : "");
+        secure.setSSLParameters(parameters);
+        secure.startHandshake();
+        return secure;
+    }
+
+    /** Empty for a plain socket. */
+    public static Optional<String> encryption(Socket socket) {
+        return socket instanceof SSLSocket secure
+                ? Optional.of(secure.getSession().getProtocol() + ", "
+                        + secure.getSession().getCipherSuite())
+                : Optional.empty();
     }
 
     private static TrustManager[] checking(Optional<Path> authority) throws GeneralSecurityException, IOException {

@@ -31,12 +31,12 @@ public final class RedisServer extends LocalServer {
     /**
      * Installs the server if need be, starts a new one and waits until it takes logins.
      *
-     * @param version one on conda-forge, such as 7.4 or 8
+     * @param version one on conda-forge, such as 7.4 or 8, unless CROSSDOCK_TEST_REDIS names another
      * @param settings lines of its configuration that override ours
      */
     public static RedisServer start(String version, String... settings) {
-        Path program =
-                Cache.conda("redis-" + version, "redis-server=" + version).resolve("bin/redis-server");
+        String chosen = System.getenv().getOrDefault("CROSSDOCK_TEST_REDIS", version);
+Path program = Cache.conda("redis-" + chosen, "redis-server=" + chosen).resolve("bin/redis-server");
         return create("Redis", () -> new RedisServer(program, List.of(settings)));
     }
 

@@ -6,6 +6,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 import org.crossdock.spi.Problem;
@@ -13,6 +14,9 @@ import org.crossdock.spi.files.Location;
 
 /** Tells what the failure of a file system means. */
 final class FileErrors {
+    /** From a name node that starts, has too little disk, or hands over. Hadoop's client passes some of them on only by name. */
+    private static final Pattern NOT_READY = Pattern.compile("\\b(SafeMode|Standby|Retriable)Exception\\b");
+
     private FileErrors() {}
 
     /** @param done completes "It could not be" */
@@ -43,6 +47,10 @@ final class FileErrors {
                     subject,
                     cause,
                     "Give this user the right. On HDFS it is the user of the metastore's URL, if that has one.");
+        }
+        if (NOT_READY.matcher(e.toString()).find()) {
+            return new Problem(
+                    Problem.Code.BUSY, subject, cause, "Wait until the name node is active and has left safe mode.");
         }
         if (e instanceof SocketException || e instanceof SocketTimeoutException || e instanceof EOFException) {
             return new Problem(

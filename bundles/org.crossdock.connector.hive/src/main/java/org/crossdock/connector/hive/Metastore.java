@@ -11,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.DropPartitionsRequest;
@@ -96,7 +94,7 @@ final class Metastore implements AutoCloseable {
                     .exception(e);
         }
         try {
-            socket = encrypted ? encrypt() : plain;
+            socket = encrypted ? Trust.encrypt(plain, endpoint) : plain;
             client = new ThriftHiveMetastore.Client(new TBinaryProtocol(
                     new TIOStreamTransport(
                             TConfiguration.custom()
@@ -126,28 +124,12 @@ final class Metastore implements AutoCloseable {
         }
     }
 
-    private SSLSocket encrypt() throws IOException {
-        String host = endpoint.address().host();
-        Tls.Mode mode = endpoint.tls().towards(host);
-        SSLSocket secure = (SSLSocket) Trust.context(mode, endpoint.tls().authority())
-                .getSocketFactory()
-                .createSocket(plain, host, plain.getPort(), true);
-        SSLParameters parameters = secure.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm(mode == Tls.Mode.VERIFY ? "HTTPS" : "");
-        secure.setSSLParameters(parameters);
-        secure.startHandshake();
-        return secure;
-    }
-
     Endpoint endpoint() {
         return endpoint;
     }
 
     Optional<String> encryption() {
-        return socket instanceof SSLSocket secure
-                ? Optional.of(secure.getSession().getProtocol() + ", "
-                        + secure.getSession().getCipherSuite())
-                : Optional.empty();
+        return Trust.encryption(socket);
     }
 
     /** Zero for no limit. */

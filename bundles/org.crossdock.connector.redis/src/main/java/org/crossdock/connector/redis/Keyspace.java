@@ -67,6 +67,16 @@ final class Keyspace implements PlainCatalog {
     @Override
     public List<String> namespaces() {
         Map<String, String> filled = link.info("keyspace");
+        if (filled.keySet().stream()
+                .anyMatch(
+                        name -> name.matches("db\\d{1,9}") && Integer.parseInt(name.substring(2)) >= MOST_DATABASES)) {
+            throw link.problem(
+                            Problem.Code.SERVER_SETTING,
+                            "It has keys in a database past " + (MOST_DATABASES - 1)
+                                    + ", the last that Crossdock reads.",
+                            "Bring them into an empty one with SWAPDB.")
+                    .exception();
+        }
         return IntStream.range(0, databases())
                 .filter(number -> showsEmpty || number == 0 || filled.containsKey("db" + number))
                 .mapToObj(Integer::toString)

@@ -12,6 +12,8 @@ import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.ServerIdentity;
+import org.crossdock.spi.Tls;
+import org.crossdock.spi.Trust;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.Watchdog;
 import org.crossdock.spi.assess.Release;
@@ -19,6 +21,9 @@ import org.crossdock.spi.assess.Release;
 /** Logs in to one server, and closes all that was opened for it. */
 final class Link {
     private static final int OLDEST_VERSION = 7;
+    /** It comes in place of the first answer, and has no code of its own. */
+    private static final String CROWDED = "ERR max number of clients";
+
     private static final Duration LOGIN = Duration.ofSeconds(20);
 
     final Wire control;
@@ -42,7 +47,8 @@ final class Link {
             Map<String, String> server = info("server");
             String[] version = server.getOrDefault("redis_version", "0.0").split("\\.", -1);
             release = new Release("Redis", Integer.parseInt(version[0]), Integer.parseInt(version[1]));
-            requireSupported(server.getOrDefault("redis_mode", "standalone"));
+            // Valkey has its own name for the field.
+            requireSupported(server.getOrDefault("redis_mode", server.getOrDefault("server_mode", "standalone")));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -78,21 +84,35 @@ final class Link {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             socket.setSoTimeout((int) LOGIN.toMillis());
-            wire = new Wire(this, keep(new Encryption(endpoint).around(socket)));
+            wire = new Wire(this, keep(encryptedIfAsked(socket)));
         } catch (IOException e) {
             release(socket);
             throw lost(e);
         }
         String password = endpoint.password().reveal();
         if (!address.user().isEmpty() || !password.isEmpty()) {
-            // Not the server's words, which may repeat the password.
-            if (wire.ask("AUTH", address.user().isEmpty() ? "default" : address.user(), password)
-                    .isError()) {
-                throw login("It refused the login.").exception();
+            Reply reply = wire.ask("AUTH", address.user().isEmpty() ? "default" : address.user(), password);
+            if (reply.isError()) {
+                wire.close();
+                // Not the server's words, which may repeat the password.
+                throw (reply.text().startsWith(CROWDED) ? refusal(reply) : login("It refused the login.")).exception();
             }
         }
         wire.limitSilence(tuning.timeout());
         return wire;
+    }
+
+    private Socket encryptedIfAsked(Socket plain) throws IOException {
+        Address address = endpoint.address();
+        if (endpoint.tls().towards(address.host()) == Tls.Mode.OFF
+                && !address.scheme().equals(RedisConnector.ENCRYPTED)) {
+            return plain;
+        }
+        try {
+            return Trust.encrypt(plain, endpoint);
+        } catch (IOException e) {
+            throw new IOException("TLS could not be set up (" + e.getMessage() + ")", e);
+        }
     }
 
     void tune(Tuning given) {
@@ -134,6 +154,9 @@ final class Link {
     Problem refusal(Reply error) {
         String cause = "It answered: "
                 + error.text().strip().replaceAll("\\p{Cntrl}", "?").replaceFirst("\\.?$", ".");
+        if (error.text().startsWith(CROWDED)) {
+            return problem(Problem.Code.BUSY, cause, "Raise its maxclients, or close other connections.");
+        }
         // A transaction may be refused as a whole, with the reason behind.
         return switch (error.text()
                 .replaceFirst("^EXECABORT .*? because of: ", "")

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.UUID;
-import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 
@@ -73,14 +71,5 @@ record Meta(String task) {
     /** In each database, the set of its keys that are in doubt. */
     String doubts() {
         return Keyspace.META + ":doubts:" + task;
-    }
-
-    CrossdockException leaseLost() {
-        return new Problem(
-                        Problem.Code.LEASE_LOST,
-                        "Task " + task,
-                        "Another runner has taken the task over, or its state was removed.",
-                        "Nothing more was committed here. Use status to see where it stands.")
-                .exception();
     }
 }

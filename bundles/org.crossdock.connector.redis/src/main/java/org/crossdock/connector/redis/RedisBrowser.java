@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.crossdock.spi.Browser;
 import org.crossdock.spi.ServerReport;
+import org.crossdock.spi.Trust;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class RedisBrowser extends LinkedServer implements Browser {
         return new ServerReport(
                 "Redis " + link.info("server").get("redis_version"),
                 link.isPrimary() ? "primary" : "read-only replica",
-                Encryption.describe(link.control.socket),
+                Trust.encryption(link.control.socket),
                 Stream.of("commands", "keys")
                         .filter(user::contains)
                         .map(rule -> user.get(user.indexOf(rule) + 1))

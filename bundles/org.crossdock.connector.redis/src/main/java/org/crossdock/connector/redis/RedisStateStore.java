@@ -15,7 +15,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.target.Lease;
 import org.crossdock.spi.target.StateStore;
 import org.jspecify.annotations.Nullable;
@@ -170,13 +169,8 @@ final class RedisStateStore implements StateStore {
     public Map<String, String> read() {
         String stamp =
                 link.control.callIn(0, "HGET", Meta.HASH, meta.leaseField()).text();
-        if (!stamp.isEmpty() && !stamp.startsWith(VERSION + " ")) {
-            throw new Problem(
-                            Problem.Code.STATE_MISMATCH,
-                            "Task " + meta.task(),
-                            "Its state is not in format " + VERSION + ", which this Crossdock reads.",
-                            "Use the release that wrote it, or a later one.")
-                    .exception();
+        if (!stamp.isEmpty()) {
+            StateStore.requireReadable(meta.task(), Integer.parseInt(stamp.split(" ", 2)[0]));
         }
         return read("");
     }
@@ -236,7 +230,7 @@ final class RedisStateStore implements StateStore {
         removed.forEach(name -> words.add(meta.field(name)));
         entries.forEach((name, value) -> words.addAll(List.of(meta.field(name), value)));
         if (link.control.callIn(0, words.toArray()).number() == 0) {
-            throw meta.leaseLost();
+            throw lease.lost();
         }
     }
 

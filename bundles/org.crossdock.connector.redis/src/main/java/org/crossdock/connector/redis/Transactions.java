@@ -31,7 +31,7 @@ final class Transactions implements AutoCloseable {
         link.checked(wire.next());
         link.checked(wire.next());
         if (!link.checked(wire.next()).text().equals(stamp)) {
-            throw meta.leaseLost();
+            throw Lease.lost(meta.task());
         }
         wire.queue("MULTI");
     }
@@ -47,7 +47,7 @@ final class Transactions implements AutoCloseable {
             // A command that is refused as it is queued dooms them all.
             Reply reply = link.checked(wire.next());
             if (reply.kind() == Reply.Kind.NIL) {
-                throw meta.leaseLost();
+                throw Lease.lost(meta.task());
             } else if (reply.kind() == Reply.Kind.LIST) {
                 return reply.items();
             }

@@ -1,5 +1,9 @@
 package org.crossdock.databases.redis;
 
+import org.crossdock.spi.CrossdockException;
+
+import org.crossdock.servers.RedisClient;
+import org.crossdock.databases.rig.Driven;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -137,4 +141,23 @@ class RedisRefusalsTest extends OnServers {
                         .code())
                 .isEqualTo(Problem.Code.TARGET_IS_SOURCE);
     }
+
+@Test
+void aServerWithNoRoomForAnotherClientIsWaitedFor() {
+try (RedisClient only = trial.source.connect(0)) {
+only.call("CONFIG", "SET", "maxclients", 1);
+
+assertThatThrownBy(() -> Driven.ENGINE.browse(Credentials.STANDARD.endpoint(trial.task().sources().get(0).server())))
+.isInstanceOfSatisfying(CrossdockException.class, failure -> assertThat(failure.problems()).allMatch(Problem::retriable));
+}
+}
+
+@Test
+void keysPastTheLastDatabaseThatIsReadAreNotLeftBehind() {
+RedisServer wide = closing(RedisServer.start("7.4", "databases 2000"));
+wide.run(1024, "SET far 1");
+trial.set("sources[0].url", wide.url()).set("sources[0].password", wide.password());
+
+assertThat(trial.refusal().cause()).contains("past 1023");
+}
 }
