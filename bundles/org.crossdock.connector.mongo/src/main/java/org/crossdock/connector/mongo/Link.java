@@ -34,6 +34,7 @@ import org.crossdock.spi.Tls;
 import org.crossdock.spi.Tuning;
 import org.crossdock.spi.Watchdog;
 import org.crossdock.spi.data.Bson;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections to one server, for any thread. It never turns to another: after an election its calls fail, and the work begins again from
@@ -65,6 +66,7 @@ final class Link implements AutoCloseable {
     private volatile MongoClient client;
     private volatile Tuning tuning = Tuning.DEFAULT;
     private volatile boolean closed;
+    private volatile @Nullable Boolean listsOwnIdle;
     private volatile Runnable writeGuard = () -> {};
 
     Link(Endpoint endpoint) {
@@ -267,11 +269,29 @@ final class Link implements AutoCloseable {
         return doc("aggregate", collection, "pipeline", List.of(stages), "cursor", doc());
     }
 
-    /** Any user may list its own connections. */
-    boolean isConnected(String client, boolean ofThisUser) {
-        return !operations(
-                        doc("allUsers", !ofThisUser, "idleConnections", true, "localOps", true), doc("appName", client))
+    /** False only if the server shows that the client has no connection. A user who may not see all sees at most their own. */
+    boolean mayBeConnected(String client, boolean ofThisUser) {
+        return Errors.unless(Errors.UNAUTHORIZED, () -> isListed(client, true))
+                .orElseGet(() -> !ofThisUser || isListed(client, false) || !listsOwnIdleConnections());
+    }
+
+    private boolean isListed(String client, boolean allUsers) {
+        return !operations(doc("allUsers", allUsers, "idleConnections", true, "localOps", true), doc("appName", client))
                 .isEmpty();
+    }
+
+    /** MongoDB 8.0 does and 8.3 does not, so it is tried with one. */
+    private boolean listsOwnIdleConnections() {
+        Boolean lists = listsOwnIdle;
+        if (lists == null) {
+            String witness = "crossdock " + UUID.randomUUID();
+            try (MongoClient other = new Sockets().client(settings(witness, QUESTION))) {
+                guarded(() -> other.getDatabase(ADMIN).runCommand(doc("ping", 1), BsonDocument.class));
+                lists = isListed(witness, false);
+            }
+            listsOwnIdle = lists;
+        }
+        return lists;
     }
 
     /** The operations and open transactions that match, of all users. */

@@ -89,12 +89,8 @@ final class RunnerLock {
     }
 
     private boolean isConnected(BsonDocument lock) {
-        return Errors.unless(
-                        Errors.UNAUTHORIZED,
-                        () -> link.isConnected(
-                                Json.string(lock, "holder"),
-                                Json.string(lock, "user").equals(link.user())))
-                .orElse(true);
+        return link.mayBeConnected(
+                Json.string(lock, "holder"), Json.string(lock, "user").equals(link.user()));
     }
 
     /** If the lock is not as it was seen, the upsert meets a duplicate key. */
