@@ -25,8 +25,10 @@ public final class MongoProcess extends LocalServer {
     }
 
     static MongoProcess start(String program, String password, List<String> settings) {
-String version = System.getenv().getOrDefault("CROSSDOCK_TEST_MONGODB", "8.0");
-Path path = Cache.conda("mongodb-" + version, "mongodb=" + version).resolve("bin").resolve(program);
+        String version = System.getenv().getOrDefault("CROSSDOCK_TEST_MONGODB", "8.0");
+        Path path = Cache.conda("mongodb-" + version, "mongodb=" + version)
+                .resolve("bin")
+                .resolve(program);
         return create("MongoDB", () -> new MongoProcess(path, password, settings));
     }
 

@@ -36,7 +36,7 @@ public final class RedisServer extends LocalServer {
      */
     public static RedisServer start(String version, String... settings) {
         String chosen = System.getenv().getOrDefault("CROSSDOCK_TEST_REDIS", version);
-Path program = Cache.conda("redis-" + chosen, "redis-server=" + chosen).resolve("bin/redis-server");
+        Path program = Cache.conda("redis-" + chosen, "redis-server=" + chosen).resolve("bin/redis-server");
         return create("Redis", () -> new RedisServer(program, List.of(settings)));
     }
 

@@ -18,13 +18,7 @@ public record Warnings(Sessions server) {
     }
 
     public Optional<Problem> version(Release release, Release oldest, Release newest) {
-        return release.isBefore(oldest) || newest.isBefore(release)
-                ? Optional.of(setting(
-                        "It is " + release + ", and Crossdock is tested with " + oldest
-                                + (oldest.equals(newest) ? "" : " to " + newest)
-                                + ". Its catalog or its log may have forms that stop the task.",
-                        "Try the task on a copy of the server first."))
-                : Optional.empty();
+        return release.unlessWithin(oldest, newest, this::setting);
     }
 
     /** @param raising the statement that sets the limit */

@@ -20,7 +20,8 @@ import org.crossdock.spi.assess.Release;
 
 /** Logs in to one server, and closes all that was opened for it. */
 final class Link {
-    private static final int OLDEST_VERSION = 7;
+    static final Release OLDEST = new Release("Redis", 7, 0);
+    static final Release NEWEST = new Release(OLDEST.product(), 8, 8);
     /** It comes in place of the first answer, and has no code of its own. */
     private static final String CROWDED = "ERR max number of clients";
 
@@ -46,7 +47,7 @@ final class Link {
             control = open();
             Map<String, String> server = info("server");
             String[] version = server.getOrDefault("redis_version", "0.0").split("\\.", -1);
-            release = new Release("Redis", Integer.parseInt(version[0]), Integer.parseInt(version[1]));
+            release = new Release(OLDEST.product(), Integer.parseInt(version[0]), Integer.parseInt(version[1]));
             // Valkey has its own name for the field.
             requireSupported(server.getOrDefault("redis_mode", server.getOrDefault("server_mode", "standalone")));
         } catch (RuntimeException e) {
@@ -64,11 +65,11 @@ final class Link {
                             "Name a standalone server, or the primary that the sentinels watch.")
                     .exception();
         }
-        if (release.major() < OLDEST_VERSION) {
+        if (release.isBefore(OLDEST)) {
             throw problem(
                             Problem.Code.SERVER_SETTING,
                             "This is " + release + ".",
-                            "Crossdock needs version " + OLDEST_VERSION + " or later.")
+                            "Crossdock needs " + OLDEST + " or later.")
                     .exception();
         }
     }

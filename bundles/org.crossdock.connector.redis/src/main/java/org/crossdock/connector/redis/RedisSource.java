@@ -82,7 +82,7 @@ final class RedisSource extends LinkedServer implements Source {
 
     @Override
     public Assessor assessor() {
-        return new RedisAssessor(link.release, this::warnings);
+        return new RedisAssessor(link, this::warnings);
     }
 
     private List<Problem> warnings(Demand demand) {

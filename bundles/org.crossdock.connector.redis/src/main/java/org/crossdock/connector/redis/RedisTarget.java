@@ -104,7 +104,7 @@ final class RedisTarget extends LinkedServer implements Target {
 
     @Override
     public Assessor assessor() {
-        return new RedisAssessor(link.release, demand -> {
+        return new RedisAssessor(link, demand -> {
             Map<String, String> memory = link.info("memory");
             long limit = Link.number(memory, "maxmemory");
             return limit > 0 && Link.number(memory, "used_memory") + demand.bytes() > limit

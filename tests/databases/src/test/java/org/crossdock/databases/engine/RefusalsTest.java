@@ -216,7 +216,8 @@ class RefusalsTest extends OnServers {
 
     @Test
     void aTaskThatIsOnlyToBeCheckedIsNotRun() {
-        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, "CREATE TABLE t (k int PRIMARY KEY)").set("check-only", true);
+        Trial trial = trial(Direction.POSTGRES_TO_POSTGRES, "CREATE TABLE t (k int PRIMARY KEY)")
+                .set("check-only", true);
 
         assertThat(trial.preview().problems()).isEmpty();
         assertThat(trial.refusal().cause()).contains("check-only");

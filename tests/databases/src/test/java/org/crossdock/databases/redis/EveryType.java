@@ -40,9 +40,7 @@ final class EveryType {
                 "PEXPIREAT hash:small " + FAR,
                 "HSET hash:large " + words(600, i -> "field" + i + " " + i),
                 "HSET fields:small a 1 b 2",
-                
                 "HSET fields:large " + words(600, i -> "field" + i + " " + i),
-                
                 "XADD stream 1-1 a 1 b 2",
                 "XADD stream 2-0 c 3",
                 "XADD stream 3-0 a 4 b 5",
@@ -51,10 +49,14 @@ final class EveryType {
                 "XGROUP CREATE stream readers 0",
                 "XREADGROUP GROUP readers ann COUNT 2 STREAMS stream >",
                 "XGROUP CREATE stream:empty readers $ MKSTREAM");
-// Fields expire from Redis 7.4.
-if (!server.info("redis_version").matches("7\\.[02]\\..*")) {
-server.run(database, "HPEXPIREAT fields:small " + FAR + " FIELDS 1 b", "HPEXPIREAT fields:large " + FAR + " FIELDS 1 field5", "HPEXPIREAT fields:large " + (FAR + 77) + " FIELDS 1 field6");
-}
+        // Fields expire from Redis 7.4.
+        if (!server.info("redis_version").matches("7\\.[02]\\..*")) {
+            server.run(
+                    database,
+                    "HPEXPIREAT fields:small " + FAR + " FIELDS 1 b",
+                    "HPEXPIREAT fields:large " + FAR + " FIELDS 1 field5",
+                    "HPEXPIREAT fields:large " + (FAR + 77) + " FIELDS 1 field6");
+        }
     }
 
     /** What Redis 8.8 has added. */

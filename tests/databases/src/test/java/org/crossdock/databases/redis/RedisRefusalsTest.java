@@ -1,22 +1,21 @@
 package org.crossdock.databases.redis;
 
-import org.crossdock.spi.CrossdockException;
-
-import org.crossdock.servers.RedisClient;
-import org.crossdock.databases.rig.Driven;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.List;
 import org.crossdock.databases.rig.Await;
+import org.crossdock.databases.rig.Driven;
 import org.crossdock.databases.rig.Host;
 import org.crossdock.databases.rig.OnServers;
 import org.crossdock.databases.rig.Running;
 import org.crossdock.databases.rig.Trial;
 import org.crossdock.servers.Programs;
+import org.crossdock.servers.RedisClient;
 import org.crossdock.servers.RedisServer;
 import org.crossdock.servers.ThrowawayServer;
+import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
@@ -142,22 +141,25 @@ class RedisRefusalsTest extends OnServers {
                 .isEqualTo(Problem.Code.TARGET_IS_SOURCE);
     }
 
-@Test
-void aServerWithNoRoomForAnotherClientIsWaitedFor() {
-try (RedisClient only = trial.source.connect(0)) {
-only.call("CONFIG", "SET", "maxclients", 1);
+    @Test
+    void aServerWithNoRoomForAnotherClientIsWaitedFor() {
+        try (RedisClient only = trial.source.connect(0)) {
+            only.call("CONFIG", "SET", "maxclients", 1);
 
-assertThatThrownBy(() -> Driven.ENGINE.browse(Credentials.STANDARD.endpoint(trial.task().sources().get(0).server())))
-.isInstanceOfSatisfying(CrossdockException.class, failure -> assertThat(failure.problems()).allMatch(Problem::retriable));
-}
-}
+            assertThatThrownBy(() -> Driven.ENGINE.browse(Credentials.STANDARD.endpoint(
+                            trial.task().sources().get(0).server())))
+                    .isInstanceOfSatisfying(
+                            CrossdockException.class,
+                            failure -> assertThat(failure.problems()).allMatch(Problem::retriable));
+        }
+    }
 
-@Test
-void keysPastTheLastDatabaseThatIsReadAreNotLeftBehind() {
-RedisServer wide = closing(RedisServer.start("7.4", "databases 2000"));
-wide.run(1024, "SET far 1");
-trial.set("sources[0].url", wide.url()).set("sources[0].password", wide.password());
+    @Test
+    void keysPastTheLastDatabaseThatIsReadAreNotLeftBehind() {
+        RedisServer wide = closing(RedisServer.start("7.4", "databases 2000"));
+        wide.run(1024, "SET far 1");
+        trial.set("sources[0].url", wide.url()).set("sources[0].password", wide.password());
 
-assertThat(trial.refusal().cause()).contains("past 1023");
-}
+        assertThat(trial.refusal().cause()).contains("past 1023");
+    }
 }

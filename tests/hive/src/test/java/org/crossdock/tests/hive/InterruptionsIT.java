@@ -1,6 +1,5 @@
 package org.crossdock.tests.hive;
 
-import org.apache.hadoop.fs.SafeModeAction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.crossdock.tests.hive.Estate.TARGET;
@@ -9,6 +8,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.crossdock.engine.Order;
 import org.crossdock.engine.Outcome;
@@ -108,24 +108,26 @@ class InterruptionsIT extends Replicating {
         assertThat(Estate.names(estate.to + "/" + estate.db + "/customers")).hasSize(1);
     }
 
-@Test
-void aNameNodeInSafeModeIsWaitedFor() {
-estate = Estate.onHdfs();
-estate.daily("orders", "a", "b");
-Run run = prepare(parse(estate.task("").replace("attempts: 4", "attempts: 20")));
-setSafeMode(SafeModeAction.ENTER);
-CompletableFuture<Outcome> outcome = CompletableFuture.supplyAsync(run::execute, work -> new Thread(work).start());
-try {
-await().atMost(Duration.ofMinutes(1)).until(() -> outcome.isDone() || run.progress().retrying().isPresent());
-} finally {
-setSafeMode(SafeModeAction.LEAVE);
-}
+    @Test
+    void aNameNodeInSafeModeIsWaitedFor() {
+        estate = Estate.onHdfs();
+        estate.daily("orders", "a", "b");
+        Run run = prepare(parse(estate.task("").replace("attempts: 4", "attempts: 20")));
+        setSafeMode(SafeModeAction.ENTER);
+        CompletableFuture<Outcome> outcome =
+                CompletableFuture.supplyAsync(run::execute, work -> new Thread(work).start());
+        try {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> outcome.isDone() || run.progress().retrying().isPresent());
+        } finally {
+            setSafeMode(SafeModeAction.LEAVE);
+        }
 
-assertThat(outcome.join()).isEqualTo(new Outcome.Finished());
-assertThat(estate.notes("orders")).containsExactly("a", "b");
-}
+        assertThat(outcome.join()).isEqualTo(new Outcome.Finished());
+        assertThat(estate.notes("orders")).containsExactly("a", "b");
+    }
 
-private void setSafeMode(SafeModeAction action) {
-Estate.on(estate.from, (system, path) -> ((DistributedFileSystem) system).setSafeMode(action));
-}
+    private void setSafeMode(SafeModeAction action) {
+        Estate.on(estate.from, (system, path) -> ((DistributedFileSystem) system).setSafeMode(action));
+    }
 }
