@@ -24,6 +24,26 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.hive.feature</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.crossdock</groupId>
+      <artifactId>org.crossdock.servers.hive</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Only its Thrift client: the libraries of Hive stay in the processes of its servers. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId>
+      <artifactId>hive-standalone-metastore-common</artifactId>
+      <version>${hive.version}</version>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -20,6 +20,7 @@ final class Command implements AutoCloseable {
         ProcessBuilder command =
                 Product.command(arguments).redirectErrorStream(true).redirectOutput(log.toFile());
         command.environment().put("CROSSDOCK_OPTS", "-Xmx192m -XX:TieredStopAtLevel=1");
+        command.environment().put("CROSSDOCK_ADDONS", Product.addOns().toString());
         process = command.start();
     }
 
@@ -33,6 +34,11 @@ final class Command implements AutoCloseable {
 
     String printed() {
         return SqlDatabase.unchecked(() -> new String(Files.readAllBytes(log), UTF_8));
+    }
+
+    /** @param earlier what it had printed by then */
+    boolean hasRetriedSince(String earlier) {
+        return printed().indexOf("Retrying", earlier.length()) >= 0;
     }
 
     IllegalStateException failure(String what) {

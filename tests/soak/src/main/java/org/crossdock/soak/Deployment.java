@@ -6,8 +6,10 @@ import java.sql.SQLException;
 interface Deployment extends AutoCloseable {
     String password();
 
-    /** Those of all its clients. */
-    int connections() throws SQLException;
+    /** Those of all its clients, as far as it tells. */
+    default int connections() throws SQLException {
+        return 0;
+    }
 
     /** Whether it keeps its data and its log through a crash. */
     default boolean isDurable() {

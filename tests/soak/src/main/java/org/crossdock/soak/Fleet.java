@@ -28,6 +28,10 @@ final class Fleet implements AutoCloseable {
         return get("redis " + durable, RedisDeployment.class, () -> RedisDeployment.start(durable));
     }
 
+    HiveDeployment hive(int number) {
+        return get("hive " + number, HiveDeployment.class, HiveDeployment::start);
+    }
+
     private <D extends Deployment> D get(String name, Class<D> type, Supplier<D> start) {
         return type.cast(started.computeIfAbsent(name, any -> start.get()));
     }

@@ -9,7 +9,7 @@ import org.bson.Document;
 import org.crossdock.servers.compare.MongoComparison;
 import org.crossdock.servers.load.MongoWorkload;
 
-final class MongoBusiness implements Business {
+final class MongoBusiness implements LiveBusiness {
     private static final String MARKS = "marks";
 
     private final MongoDeployment from;

@@ -20,7 +20,7 @@ final class Operator implements AutoCloseable {
 
     static final Duration GLANCE = Duration.ofMillis(25);
     static final int KILLED = 137;
-    private static final int REFUSED = 2;
+    static final int REFUSED = 2;
     private static final int MOST_REFUSALS = 3;
 
     private final Path task;

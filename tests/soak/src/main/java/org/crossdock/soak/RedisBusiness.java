@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.crossdock.servers.compare.RedisContents;
 import org.crossdock.servers.load.RandomWrites;
 
-final class RedisBusiness implements Business {
+final class RedisBusiness implements LiveBusiness {
     private static final int KEYS = 10_000;
 
     private final RedisDeployment from;

@@ -38,6 +38,8 @@ public final class Soak implements Callable<Integer> {
     List<Pair> pairs = List.of(Pair.values());
 
     public static void main(String[] arguments) {
+        // Thrift brings a logging interface along, which would complain that nothing listens.
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
         System.exit(new CommandLine(new Soak()).execute(arguments));
     }
 
@@ -55,12 +57,10 @@ public final class Soak implements Callable<Integer> {
                 Pair pair = pairs.get((number - 1) % pairs.size());
                 Path folder = Files.createDirectory(logs.resolve(number + "-" + pair));
                 System.out.println("Round " + number + ": " + pair);
-                try (Round round = new Round(
-                        pair.begin(fleet, "soak" + number),
-                        folder,
-                        new Random(seeds.nextLong()),
-                        (aim, fault) -> true,
-                        tally)) {
+                Random random = new Random(seeds.nextLong());
+                Round.Choice rarest = (aim, possible) -> tally.rarest(aim, possible, random);
+                try (Round round =
+                        pair.begin(fleet, "soak" + number, new Round.Setting(folder, random, rarest, tally))) {
                     round.play(aims);
                 } catch (Exception failure) {
                     failures.add("FAILED " + folder + ": " + failure.getMessage());

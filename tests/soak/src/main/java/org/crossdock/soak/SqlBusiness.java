@@ -11,7 +11,7 @@ import org.crossdock.servers.load.SqlDatabase;
 import org.crossdock.servers.load.Workload;
 
 /** A shop, beside tables whose schema changes at random. */
-final class SqlBusiness implements Business {
+final class SqlBusiness implements LiveBusiness {
     /** Enough for PostgreSQL's backlog to be read in two windows. */
     private static final int LOG_FILES = 12;
 

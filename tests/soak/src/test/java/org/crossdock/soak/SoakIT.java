@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.crossdock.servers.Product;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The short form: few faults for each of three pairs. */
+/** The short form: few faults for each of four pairs. They are named, since the soak's own choice depends on the phases that it happens to hit. */
 class SoakIT {
     private static final long SEED = Long.getLong("crossdock.seed", 1);
     private static final Fleet FLEET = new Fleet();
@@ -24,27 +24,22 @@ class SoakIT {
         System.out.println(TALLY);
     }
 
+    /** A stall in a login, and a hold that a verification could not release, have time limits that a task cannot shorten. */
     @ParameterizedTest
     @CsvSource({
-        "MYSQL_POSTGRES, SCHEMA COPY COPY INDEXES STREAM",
-        "POSTGRES_MYSQL, CHECK COPY INDEXES BACKLOG CUTOVER",
-        "REDIS,          COPY ENDURANCE ENDURANCE VERIFY"
+        "MYSQL_POSTGRES, SCHEMA COPY COPY INDEXES STREAM,    CRASH_SOURCE STOP CRASH_TARGET KILL CUT_SOURCE",
+        "POSTGRES_MYSQL, CHECK COPY INDEXES BACKLOG CUTOVER, CUT_TARGET REFUSE_WRITES CUT_SOURCE STOP CRASH_SOURCE",
+        "MONGODB,        COPY COPY STREAM,                   KILL CUT_TARGET CRASH_TARGET",
+        "REDIS,          COPY ENDURANCE ENDURANCE VERIFY,    CUT_SOURCE STALL_SOURCE STALL_TARGET STOP"
     })
-    void endsEqualWithNoHangAndNoGrowth(Pair pair, String names) throws Exception {
-        List<Aim> aims = Stream.of(names.split(" ")).map(Aim::valueOf).toList();
+    void endsEqualWithNoHangAndNoGrowth(Pair pair, String aims, String faults) throws Exception {
+        Iterator<Fault> next = Stream.of(faults.split(" ")).map(Fault::valueOf).iterator();
         Path folder = Files.createTempDirectory(Product.repository().resolve("tests/soak/target"), pair.toString());
-        int before = TALLY.total();
-        try (Round round = new Round(
-                pair.begin(FLEET, "soak"), folder, new Random(SEED * 31 + pair.ordinal()), SoakIT::isQuick, TALLY)) {
-            round.play(aims);
+        Random random = new Random(SEED * 31 + pair.ordinal());
+        try (Round round =
+                pair.begin(FLEET, "soak", new Round.Setting(folder, random, (aim, possible) -> next.next(), TALLY))) {
+            round.play(Stream.of(aims.split(" ")).map(Aim::valueOf).toList());
         }
-        assertThat(TALLY.total()).isEqualTo(before + aims.size());
-    }
-
-    /** A stall in a login, and a hold that a verification could not release, have time limits that a task cannot shorten. */
-    private static boolean isQuick(Aim aim, Fault fault) {
-        return fault == Fault.STALL_SOURCE || fault == Fault.STALL_TARGET
-                ? aim == Aim.ENDURANCE
-                : aim != Aim.VERIFY || fault == Fault.STOP || fault.isOnSource();
+        assertThat(next).isExhausted();
     }
 }

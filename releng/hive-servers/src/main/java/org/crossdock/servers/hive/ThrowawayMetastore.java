@@ -3,6 +3,7 @@ package org.crossdock.servers.hive;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +30,10 @@ import org.crossdock.servers.ThrowawayServer;
 
 /** A metastore of Hive 4 on Derby, which skips flushing to disk, with its warehouse in a local folder. */
 public final class ThrowawayMetastore extends JavaServer {
+    /** The settings of one that can {@link #refuseWrites}. */
+    public static final Map<String, String> SWITCHABLE =
+            Map.of("metastore.pre.event.listeners", "org.crossdock.servers.hive.ReadOnlySwitch");
+
     private final Map<String, String> overrides;
 
     public interface Call<T> {
@@ -115,6 +120,19 @@ public final class ThrowawayMetastore extends JavaServer {
             order.on(client);
             return true;
         });
+    }
+
+    public void refuseWrites(boolean refuse) {
+        Path file = folder().resolve(ReadOnlySwitch.FILE);
+        try {
+            if (refuse) {
+                Files.createFile(file);
+            } else {
+                Files.delete(file);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public void createDatabase(String name) {
