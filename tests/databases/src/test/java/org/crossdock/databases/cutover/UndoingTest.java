@@ -207,6 +207,26 @@ class UndoingTest extends OnCutovers {
     }
 
     @Test
+    void aLateWriteIsFoundBehindTheShadowOfAnOnlineChange() {
+        Trial trial = shop(Direction.MYSQL_TO_POSTGRES);
+        trial.sync();
+        ends(State.DONE, cutover(trial, FENCED).execute());
+        // As after a kill just before it looked.
+        trial.target.execute(
+                "DELETE FROM crossdock_meta.entries WHERE name IN ('cutover/late-writes', 'cutover/done')");
+        trial.source.execute(
+                "SET GLOBAL read_only = OFF",
+                "CREATE TABLE _orders_gho LIKE orders",
+                "ALTER TABLE _orders_gho ADD more int",
+                ORDER);
+
+        assertThat(cutover(trial, FENCED).execute().allProblems())
+                .singleElement()
+                .asString()
+                .contains("orders had 1 change that the target lacks");
+    }
+
+    @Test
     void aKillAfterThePointOfNoReturnIsCompleted() throws Exception {
         Trial trial = shop(Direction.POSTGRES_TO_POSTGRES);
         trial.source.execute("ALTER TABLE orders FORCE ROW LEVEL SECURITY");
