@@ -13,7 +13,7 @@ tables:
   include:
     - "public.*"
     - 'archive.2019\.q4'           # a table whose name holds a dot
-routes:                            # the first that matches decides
+routes:                            # a table's own route beats that of its schema
   - from: public.person
     to: crm.customer
   - from: "public.*"
