@@ -115,6 +115,14 @@ final class TaskCheck {
             items(node, key, list, path, line);
         } else if (Nodes.isEmpty(node)) {
             report(line, "The item " + path + " is empty.", "Give it a value, or remove it.");
+        } else if (node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().matches("(?s)[“”„‘’].*")) {
+            // They would silently become part of a password, a name or each row's prefix.
+            report(
+                    Nodes.line(node),
+                    "The value of " + key.name() + " starts with a curly quote, which is no quote to YAML.",
+                    "Use straight quotes. If the curly ones are part of the value, put straight ones around them.");
         } else if (node instanceof ScalarNode scalar) {
             try {
                 Values.check(key.name(), kind, scalar.getValue(), text.origin());

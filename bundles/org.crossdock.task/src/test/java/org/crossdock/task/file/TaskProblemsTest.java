@@ -29,6 +29,8 @@ class TaskProblemsTest {
             name: shop          | name: [a]                       | 3  | single value
             name: shop          | name: shop~mode: copy           | 4  | full, incremental, all
             name: shop          | name: "shop                     | 3  | quote
+            name: shop          | name: “shop”                    | 3  | curly quote
+            ["shop.*"]          | [‘shop.*’]                      | 11 | curly quote
             - id: main          | - id: main~\turl: x             | 6  | tab
             name: shop          | name:\u00a0shop                 | 3  | no-break spaces
             target:             | target                          | 8  | key: value
@@ -99,6 +101,7 @@ class TaskProblemsTest {
                 "password: @hunter2",
                 "password: \"\\hunter2\"",
                 "password: 'hunter2",
+                "password: “hunter2”",
                 "password:hunter2",
                 "password: a: hunter2",
                 "password: {hunter2}",
