@@ -378,6 +378,7 @@ public final class Planner {
                         "Pattern " + pattern,
                         "No table that this user can see matches it.",
                         "Correct it, or remove it from tables.include.")));
+        Routes.checkNamed(task, claimed.keySet()).ifPresent(problems::add);
         problems.addAll(RuleChecks.checkUsed(task.rules(), task.copy().tables(), tables, task.allowsUnmatched()));
         for (int i = 0; i < plans.size(); i++) {
             SourceSpec source = task.sources().get(i);

@@ -1,14 +1,19 @@
 package org.crossdock.engine.plan;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
+import org.crossdock.spi.Address;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.spi.source.Source;
 import org.crossdock.spi.target.Target;
+import org.crossdock.task.TablePattern;
 import org.crossdock.task.Task;
+import org.crossdock.task.file.Urls;
 
 /** Checks where tables would go. */
 public final class Routes {
@@ -50,5 +55,22 @@ public final class Routes {
             }
         }
         return problems;
+    }
+
+    /** Whoever names a namespace in the target's URL expects the tables there, and might have another one's emptied. */
+    static Optional<Problem> checkNamed(Task task, Collection<TableName> targets) {
+        Address address = task.target().address();
+        List<String> used =
+                targets.stream().map(TableName::namespace).distinct().sorted().toList();
+        return Urls.namespace(address)
+                .filter(named -> !task.allowsUnmatched()
+                        && !used.isEmpty()
+                        && used.stream().noneMatch(named::equalsIgnoreCase))
+                .map(named -> new Problem(
+                        Problem.Code.BAD_TASK,
+                        address.toString(),
+                        "The URL names the database " + named + ", but the tables would go into "
+                                + String.join(", ", used) + ".",
+                        "Add a route to " + TablePattern.allOf(named) + ", or take the database out of the URL."));
     }
 }

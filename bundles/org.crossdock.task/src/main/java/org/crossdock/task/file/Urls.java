@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -94,6 +95,12 @@ public final class Urls {
     /** Whether such a URL may name several servers, or their replica set. */
     public static boolean takesMembers(String scheme) {
         return scheme.matches("mongodb(\\+srv)?");
+    }
+
+    /** The namespace that a URL names, on a server where a login reaches all of them whichever it names. */
+    public static Optional<String> namespace(Address address) {
+        return Optional.of(address.database())
+                .filter(name -> !name.isEmpty() && address.scheme().matches("mysql|mariadb"));
     }
 
     static boolean isHost(String text) {

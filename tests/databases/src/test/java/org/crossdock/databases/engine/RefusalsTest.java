@@ -59,6 +59,16 @@ class RefusalsTest extends OnServers {
                 .contains("oracle", "postgresql");
     }
 
+    @Test
+    void aTargetUrlThatNamesAnotherDatabaseThanTheRoutes() {
+        Trial trial = trial(POSTGRES_TO_MYSQL, TABLE);
+        trial.set("target.url", trial.target.url() + "/" + trial.target.name).set("routes[0].to", "elsewhere.*");
+        assertThat(trial.refusal().toString())
+                .contains("would go into elsewhere", "route to " + trial.target.name + ".*");
+        assertThat(trial.set("routes[0].to", trial.target.name + ".*").preview().problems())
+                .isEmpty();
+    }
+
     @BothWays
     void patternsThatMatchNothing(Direction direction) {
         assertThat(trial(direction, TABLE)
