@@ -49,7 +49,7 @@ record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner
         Names names = new Names(MyDialect.NAME_LENGTH, promises, source);
         return tables.stream()
                 .map(table -> table.engine().equals(engine())
-                        ? transactional(table).omitting(jsonLimits(table))
+                        ? Sibling.fitted(transactional(table), link.isMariaDb()).omitting(jsonLimits(table))
                         : checked(ported(table, byName), names))
                 .map(table -> table.moved(
                         table.name(),
