@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.crossdock.engine.progress.CheckProgress;
@@ -79,7 +80,15 @@ public final class SourceTracker {
     }
 
     public void restart(SourceState state) {
-        tables = trackers(state, state.tables());
+        // While a table joins the stream the stored phase falls back, which does not concern those that stream.
+        Set<Integer> streaming = tables.stream()
+                .filter(table -> phase == Phase.STREAM && table.stage() == TableProgress.Stage.READY)
+                .map(TableTracker::number)
+                .collect(Collectors.toSet());
+        tables = state.tables().stream()
+                .map(table ->
+                        new TableTracker(streaming.contains(table.number()) ? state.in(Phase.STREAM) : state, table))
+                .toList();
         waiting = trackers(state.in(Phase.COPY), state.waiting());
     }
 

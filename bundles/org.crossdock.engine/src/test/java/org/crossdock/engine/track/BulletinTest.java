@@ -86,6 +86,19 @@ class BulletinTest {
         assertThat(Remarks.read(entry).notes()).last().asString().startsWith("999");
     }
 
+    @Test
+    void tablesThatStreamStayReadyWhileAnotherJoins() {
+        SourceState state = new SourceState(
+                "main", Mode.ALL, "", "", Phase.STREAM, Optional.empty(), List.of(table(0)), List.of(table(1)));
+        SourceTracker source = new SourceTracker(state);
+
+        source.restart(state.in(Phase.INDEXES).with(state.all(), List.of()));
+
+        assertThat(source.tables())
+                .extracting(TableTracker::stage)
+                .containsExactly(TableProgress.Stage.READY, TableProgress.Stage.WAITING);
+    }
+
     private static TableState table(int number) {
         TableName name = new TableName("shop", "t" + number);
         return new TableState(
