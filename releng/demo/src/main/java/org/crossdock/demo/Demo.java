@@ -70,7 +70,7 @@ public final class Demo implements Callable<Integer> {
             Desktop.requireToolkit();
         }
         step("Starting two throwaway servers");
-        try (ThrowawayServer sourceServer = sourceKind.start();
+        try (ThrowawayServer sourceServer = startSource();
                 ThrowawayServer targetServer = ServerKind.POSTGRES.start()) {
             sourceServer.createDatabase(DATABASE);
             targetServer.createDatabase(DATABASE);
@@ -80,6 +80,11 @@ public final class Demo implements Callable<Integer> {
             System.out.printf("source  %s%ntarget  %s%ntask    %s%n", source.url(), target.url(), task);
             return migrate(source, new Migration(task), inWindow) ? compare(source, target) : FAILED;
         }
+    }
+
+    /** With no limit to its WAL, the demo would begin with a warning. */
+    private ThrowawayServer startSource() {
+        return sourceKind == ServerKind.POSTGRES ? sourceKind.start("max_slot_wal_keep_size=4GB") : sourceKind.start();
     }
 
     private boolean migrate(Namespace source, Migration migration, boolean inWindow) throws IOException, SQLException {
