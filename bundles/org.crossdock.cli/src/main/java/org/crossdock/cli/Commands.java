@@ -12,6 +12,7 @@ import java.util.function.ToIntFunction;
 import org.crossdock.engine.Engine;
 import org.crossdock.engine.OpenChange;
 import org.crossdock.engine.Order;
+import org.crossdock.engine.progress.Phase;
 import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.schema.TableName;
 import org.crossdock.task.Credentials;
@@ -20,6 +21,7 @@ import org.crossdock.task.Task;
 import org.crossdock.task.file.Shipment;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
+import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -242,8 +244,8 @@ final class Commands {
         } catch (IOException e) {
             throw Usage.refusal(
                     to.toString(),
-                    Files.exists(to) ? "The file exists." : "It cannot be written (" + e + ").",
-                    "Name another file.");
+                    Files.exists(to) ? "A file or a folder of this name exists." : "The file cannot be written.",
+                    "Name a new file, in a folder that exists and that you may write to.");
         }
         output.result(List.of("Wrote " + to), json -> json.put("file", to));
     }
@@ -251,9 +253,17 @@ final class Commands {
     @Command(description = "Forget a task's progress, and drop its slot and publication. Leaves the data.")
     void reset(@Parameters(paramLabel = "TASK", description = TASK) Path file) {
         Task task = tasks.read(file);
-        engine().reset(task, Credentials.STANDARD);
+        Engine engine = engine();
+        boolean begun = engine.status(task, Credentials.STANDARD).phase() != Phase.NEW;
+        engine.reset(task, Credentials.STANDARD);
         output.result(
-                List.of("Task " + task.name() + " is reset. The target keeps its tables and rows."),
+                List.of(
+                        "Task " + task.name()
+                                + (begun
+                                        ? " is reset. The target keeps its tables and rows."
+                                        // A task that was renamed would keep its slot, while its user took that for
+                                        // dropped.
+                                        : " has no progress in this target. If it ran under another name or target, reset it under those.")),
                 json -> json.put("task", task.name()).put("outcome", "reset"));
     }
 
@@ -319,6 +329,13 @@ final class Commands {
     void completion() {
         String script = AutoComplete.bash("crossdock", Main.grammar(output));
         output.result(script.lines().toList(), json -> json.put("script", script));
+    }
+
+    @Command(hidden = true)
+    void help(@Parameters(paramLabel = "COMMAND", defaultValue = "") String name) {
+        CommandLine all = Main.grammar(output);
+        String usage = all.getSubcommands().getOrDefault(name, all).getUsageMessage();
+        output.result(usage.lines().toList(), json -> json.put("usage", usage));
     }
 
     private Browsing browse(ServerChoice server) {

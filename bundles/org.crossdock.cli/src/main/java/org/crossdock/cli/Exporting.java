@@ -83,8 +83,8 @@ final class Exporting {
         } catch (IOException e) {
             throw Usage.refusal(
                     place.toString(),
-                    "The folder cannot be written (" + e.getMessage() + ").",
-                    "Export to another folder.");
+                    Files.isRegularFile(place) ? "This is a file." : "The folder cannot be written.",
+                    "Name a folder that you may write to, on a disk with room.");
         }
         return contents.keySet().stream()
                 .map(name -> "Wrote " + place.resolve(name))

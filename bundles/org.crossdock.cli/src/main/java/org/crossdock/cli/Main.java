@@ -48,10 +48,18 @@ public final class Main {
             return Exit.REFUSED;
         }
         // An argument in the wrong place may be a URL with a password in it.
-        err.println(String.valueOf(e.getMessage()).replaceAll("://\\S*@", "://...@"));
+        err.println(complaint(e).replaceAll("://\\S*@", "://...@"));
         UnmatchedArgumentException.printSuggestions(e, err);
         err.println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return Exit.REFUSED;
+    }
+
+    private static String complaint(ParameterException e) {
+        return e instanceof UnmatchedArgumentException stray
+                        && !stray.isUnknownOption()
+                        && e.getCommandLine().getParent() == null
+                ? "There is no command " + stray.getUnmatched().get(0) + "."
+                : String.valueOf(e.getMessage());
     }
 
     private static int failure(Exception e, Output output) {

@@ -25,7 +25,9 @@ final class RunOptions {
     @Option(
             names = "--throttle",
             paramLabel = "ROWS",
-            description = "Move at most this many rows a second, in place of the task's limit; 0 for no limit.")
+            description = "Move at most this many rows a second, in place of the task's limit: such as 20k, or none.")
+    private @Nullable String rows;
+
     private @Nullable Long throttle;
 
     @Option(
@@ -61,8 +63,8 @@ final class RunOptions {
                                     "--log-format", "Crossdock writes no such format.", "Give plain or json.");
                     });
         }
-        if (throttle != null) {
-            Usage.requireBetween("--throttle", throttle, 0, Usage.MOST_ROWS);
+        if (rows != null) {
+            throttle = Usage.rowsPerSecond(rows);
         }
         cluster.check(standby);
     }

@@ -8,6 +8,7 @@ import picocli.CommandLine.Option;
 /** The options of {@code show}. */
 final class Showing {
     private static final int MOST_SHOWN_ROWS = 10_000;
+    private static final long MOST_OFFSET = 1_000_000_000_000L;
 
     @Option(names = "--rows", paramLabel = "N", description = "How many rows; 10 by default.")
     int rows = 10;
@@ -35,7 +36,7 @@ final class Showing {
     /** Fails for options that make no sense together. */
     void check() {
         Usage.requireBetween("--rows", rows, 0, MOST_SHOWN_ROWS);
-        Usage.requireBetween("--offset", offset, 0, Usage.MOST_ROWS);
+        Usage.requireBetween("--offset", offset, 0, MOST_OFFSET);
         if (descending && column == null) {
             throw Usage.refusal("--descending", "No column was given.", "Add --order-by COLUMN.");
         }

@@ -2,6 +2,7 @@ package org.crossdock.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import org.crossdock.engine.Order;
 import org.crossdock.engine.progress.Amounts;
 import org.crossdock.spi.CrossdockException;
 import org.crossdock.spi.Problem;
@@ -12,7 +13,6 @@ import org.crossdock.task.Task;
 
 /** Checks on arguments that the parser cannot make. */
 final class Usage {
-    static final long MOST_ROWS = 1_000_000_000_000L;
 
     private Usage() {}
 
@@ -36,6 +36,15 @@ final class Usage {
                         "The task has no source " + id + ".",
                         "Give one of: "
                                 + task.sources().stream().map(SourceSpec::id).collect(joining(", ")) + "."));
+    }
+
+    /** Returns 0 for no limit. */
+    static long rowsPerSecond(String text) {
+        return Order.Throttle.parse(text.strip().equalsIgnoreCase("none") ? "0" : text)
+                .orElseThrow(() -> refusal(
+                        text, "This is not a whole number of rows a second.", "Give one such as 5000 or 20k, or none."))
+                .rowsPerSecond()
+                .orElseThrow();
     }
 
     static void requireBetween(String option, long value, long least, long most) {

@@ -2,7 +2,6 @@ package org.crossdock.cli;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -41,8 +40,7 @@ record Watching(Watcher watcher, Output output) implements AutoCloseable {
     int stop() {
         Progress now = watcher.look();
         if (!now.custody().hasRunner()) {
-            throw Usage.refusal(
-                    "Task " + now.task(), "No run of it could be stopped.", "See with status who holds it.");
+            throw Usage.refusal("Task " + now.task(), "It has no run to stop.", "See with status where it stands.");
         }
         String run = now.custody().run();
         return order(
@@ -85,19 +83,13 @@ record Watching(Watcher watcher, Output output) implements AutoCloseable {
 
     /** What the command {@code throttle} was given. */
     int throttle(String rows) {
-        String word = rows.strip().toLowerCase(Locale.ROOT);
-        if (word.equals("default")) {
+        if (rows.strip().equalsIgnoreCase("default")) {
             return order(
                     new Order.Throttle(OptionalLong.empty()), "held to the limit of its file or of --throttle, if any");
         }
-        Order.Throttle order = Order.Throttle.parse(word.equals("none") ? "0" : rows)
-                .orElseThrow(() -> Usage.refusal(
-                        rows,
-                        "This is not a whole number of rows a second.",
-                        "Give one such as 5000 or 20k, or none, or default."));
-        long limit = order.rowsPerSecond().orElseThrow();
+        long limit = Usage.rowsPerSecond(rows);
         return order(
-                order,
+                new Order.Throttle(OptionalLong.of(limit)),
                 limit == 0 ? "free of any limit on rows" : "held to " + Amounts.count(limit, "row") + " a second");
     }
 

@@ -41,7 +41,9 @@ class MainTest {
         run                                          | Missing required parameter
         stats TASK                                   | status
         run TASK --until-caughtup                    | --until-caught-up
-        run TASK --throttle -1                       | --throttle: -1 is out of range
+        run TASK --throttle -1                       | -1: This is not a whole number
+            run TASK --throttle 20k --detach             | No cluster was given
+            export TASK --to TASK                        | This is a file
         copy-again TASK shop.*                       | This is a pattern
         add-table TASK orders                        | orders
         schema-change TASK --replace ;               | It is empty
@@ -56,7 +58,7 @@ class MainTest {
         connect TASK --source other                  | Give one of: main
         connect TASK --password-env X                | a task names its own passwords
         connect mysql://app:open-sesame@127.0.0.1:1  | The URL holds a password
-        mysql://app:open-sesame@127.0.0.1:1          | Unmatched argument
+        mysql://app:open-sesame@127.0.0.1:1          | There is no command
                     import TASK                                  | needs no import
             export TASK --format dm                      | DM moves only from MySQL to MySQL
             export TASK --format xml                     | Give crossdock or dm
@@ -68,6 +70,12 @@ class MainTest {
         assertThat(execute(line.replace("TASK", task()).split(" "))).isEqualTo(2);
         assertThat(err.toString()).contains(cause).doesNotContain("open-sesame", "Exception");
         assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void helpIsACommandToo() {
+        assertThat(execute("help", "run")).isZero();
+        assertThat(out.toString()).contains("--until-caught-up");
     }
 
     @Test

@@ -115,12 +115,12 @@ public final class Sessions implements AutoCloseable {
                         code,
                         (reached ? "The connection was lost: " : "The server cannot be reached: ")
                                 + sentence(root(error)),
-                        "Check that the server is up, and the host, port and tls settings.");
+                        "Check that the server is up, and the URL's scheme, host and port, and tls.");
             case LOGIN ->
                 problem(
                         code,
                         "The server refused the login: " + said,
-                        "Check the user, the password and the database.");
+                        "Check the password, and the user and the database in the URL.");
             case PRIVILEGE -> problem(code, "The user lacks a privilege: " + said, "Grant it, and run the task again.");
             case BUSY ->
                 problem(

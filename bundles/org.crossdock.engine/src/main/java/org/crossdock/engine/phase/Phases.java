@@ -1,5 +1,6 @@
 package org.crossdock.engine.phase;
 
+import java.util.List;
 import org.crossdock.engine.Run;
 import org.crossdock.engine.copy.CopyPhase;
 import org.crossdock.engine.follow.Following;
@@ -39,7 +40,11 @@ public record Phases(Lane lane, Run.Until until) {
         if (phase == Phase.SCHEMA) {
             lane.changeSchema(schema -> lane.create(plan.ownTargets(), schema));
             lane.reach(Phase.COPY);
-        } else if (phase != Phase.DONE && !plan.objects().partitions().isEmpty()) {
+        } else if (phase == Phase.DONE) {
+            lane.tracker()
+                    .note(List.of("The copy of source " + plan.id()
+                            + " was already complete, so nothing of it is copied. To copy it again, reset the task."));
+        } else if (!plan.objects().partitions().isEmpty()) {
             // The source has gained partitions since, and their rows need a place.
             lane.changeSchema(schema -> lane.make(plan.objects().partitions(), schema));
         }

@@ -159,7 +159,7 @@ public final class Cascades {
                                     Problem.Code.SCHEMA,
                                     subject,
                                     cause + "and the target table would have no such key to change them.",
-                                    "Let Crossdock create the table with the key's columns, or add the same foreign key to it."));
+                                    "Let Crossdock create the table with the key's columns, add the same foreign key to it, or use mode full."));
                 }
             }
         }

@@ -44,7 +44,7 @@ class CutoverIT extends ShopFixture {
         Path page = folder.resolve("report.html");
         assertThat(crossdock("report", task, "--to", page).exits(0).out()).contains("Wrote");
         assertThat(page).content(UTF_8).contains("Final position").endsWith("</html>\n");
-        assertThat(crossdock("report", task, "--to", task).exits(2).err()).contains("The file exists");
+        assertThat(crossdock("report", task, "--to", task).exits(2).err()).contains("of this name exists");
         assertThat(crossdock("report", task, "--to", folder.resolve("absent/report.html"))
                         .exits(2)
                         .err())

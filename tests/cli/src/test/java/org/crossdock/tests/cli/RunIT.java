@@ -18,6 +18,7 @@ class RunIT extends ShopFixture {
                 .contains(source.name() + ".orders", "CREATE TABLE", "Ready to run: 1 table");
         assertThat(crossdock("status", task).exits(0).out()).contains("has not started");
         assertThat(target.tables()).isEmpty();
+        assertThat(crossdock("reset", task).exits(0).out()).contains("has no progress in this target");
 
         assertThat(crossdock("run", task, "--until-caught-up").exits(0).out()).contains("Caught up", "3 rows copied");
         onSource("INSERT INTO orders VALUES (4, 'new')", "DELETE FROM orders WHERE id = 1");
@@ -30,7 +31,7 @@ class RunIT extends ShopFixture {
         assertThat(crossdock("status", task).exits(0).out())
                 .contains("not running, in phase stream", "Source main is at");
 
-        crossdock("reset", task).exits(0);
+        assertThat(crossdock("reset", task).exits(0).out()).contains("is reset");
         assertThat(crossdock("status", task, "--json").exits(0).out()).contains("\"phase\":\"new\"");
         assertThat(keptOnSource()).isEmpty();
         assertThat(Comparison.differences(source, target)).isEmpty();
@@ -63,6 +64,7 @@ class RunIT extends ShopFixture {
                         .out())
                 .startsWith("Stopped");
         assertThat(crossdock("run", task).exits(0).out()).startsWith("Finished").contains("50,000 rows");
+        assertThat(crossdock("run", task).exits(0).err()).contains("already complete", "reset the task");
         assertThat(Comparison.differences(source, target)).isEmpty();
     }
 
