@@ -250,7 +250,7 @@ record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner
         List<Column> to = table.target().stored();
         for (int i = 0; i < to.size(); i++) {
             if (LENIENT.matcher(to.get(i).declaration()).matches()
-                    && !to.get(i).declaration().equals(from.get(i).declaration())) {
+                    && !spelling(to.get(i)).equals(spelling(from.get(i)))) {
                 problems.add(new Problem(
                         Problem.Code.SCHEMA,
                         table.target().name() + ", column " + to.get(i).name(),
@@ -259,6 +259,11 @@ record MyDesigner(MyLink link, Names.Promises promises) implements TableDesigner
                         "Give the column a plain number or text type."));
             }
         }
+    }
+
+    /** MariaDB still gives a year its width. */
+    private static String spelling(Column column) {
+        return column.declaration().equals("year(4)") ? "year" : column.declaration();
     }
 
     @Override

@@ -20,7 +20,7 @@ class MySqlAndMariaDbTest extends OnServers {
         Trial trial = closing(new Trial(new Database(source), new Database(target)));
         trial.source.execute(
                 """
-                CREATE TABLE t (k varchar(9) COLLATE %2$s PRIMARY KEY, note varchar(60) DEFAULT ' COLLATE %1$s', doc json)
+                CREATE TABLE t (k varchar(9) COLLATE %2$s PRIMARY KEY, note varchar(60) DEFAULT ' COLLATE %1$s', doc json, born year DEFAULT 2001)
                     COLLATE %1$s""".formatted(usual, exact),
                 "INSERT INTO t (k, doc) VALUES ('a', JSON_OBJECT('a', 1.5, 'bb', 'é')), ('A', NULL), ('a ', NULL)");
         assertThat(trial.preview().omissions())
