@@ -215,6 +215,7 @@ public final class RunEditor extends Screen implements TaskHolder {
                 Tone.GOOD,
                 first);
         displays.add(state -> {
+            ((GridLayout) charts.getLayout()).numColumns = mode().streams() ? 2 : 1;
             lag.setVisible(mode().streams());
             lag.show(state);
         });

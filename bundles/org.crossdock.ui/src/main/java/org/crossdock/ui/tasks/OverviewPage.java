@@ -3,13 +3,14 @@ package org.crossdock.ui.tasks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.crossdock.task.file.Key;
 import org.crossdock.task.file.KeyPath;
+import org.crossdock.task.file.TaskKeys;
 import org.crossdock.ui.connections.Connections;
 import org.crossdock.ui.kit.Banner;
 import org.crossdock.ui.kit.Services;
 import org.crossdock.ui.kit.Widgets;
 import org.crossdock.ui.tasks.model.Flow;
-import org.crossdock.ui.tasks.model.Outline;
 import org.crossdock.ui.tasks.model.Parsed;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Label;
@@ -37,8 +38,10 @@ final class OverviewPage extends TaskPage {
                             + "Click a box to edit it, or drag tables here from Connections.");
         });
         parts.add(parsed -> parsed.task().ifPresent(routing::update));
-        parts.add(
-                new KeyForm(parent, document(), KeyPath.ROOT, new Outline.Entry(KeyPath.ROOT, "", "").keys())::refresh);
+        List<Key> chief = TaskKeys.ROOT.keys().stream()
+                .filter(key -> key.name().matches("name|mode"))
+                .toList();
+        parts.add(new KeyForm(parent, document(), KeyPath.ROOT, chief)::refresh);
     }
 
     @Override
