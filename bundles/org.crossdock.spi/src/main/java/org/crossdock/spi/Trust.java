@@ -63,9 +63,11 @@ public final class Trust {
         return factory.getTrustManagers();
     }
 
-    public static Set<Certificate> certificates(Path authority) throws GeneralSecurityException, IOException {
+    public static Set<Certificate> certificates(Path authority) {
         try (InputStream file = Files.newInputStream(authority)) {
             return Set.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(file));
+        } catch (IOException | GeneralSecurityException e) {
+            throw unreadable(authority.toString(), e);
         }
     }
 

@@ -17,6 +17,7 @@ import org.crossdock.spi.Endpoint;
 import org.crossdock.spi.Problem;
 import org.crossdock.spi.ServerIdentity;
 import org.crossdock.spi.Tls;
+import org.crossdock.spi.Trust;
 import org.postgresql.Driver;
 
 /** Logs in to one database. Every session prints and reads values the same way, whatever the server's defaults. */
@@ -53,6 +54,11 @@ final class PgLink {
     PgLink(Endpoint endpoint) {
         DRIVER.setLevel(Level.OFF);
         this.endpoint = endpoint;
+        // The driver would report a file that it cannot read as a failed connection, which is tried again.
+        endpoint.tls()
+                .authority()
+                .filter(file -> endpoint.tls().mode() != Tls.Mode.OFF)
+                .ifPresent(Trust::certificates);
         sessions = new Sessions(endpoint.address(), PgLink::classify, new PgBackends());
         control = open();
         int version = control.majorVersion();

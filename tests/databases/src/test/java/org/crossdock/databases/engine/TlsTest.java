@@ -44,7 +44,7 @@ class TlsTest extends OnServers {
         assertThat(trial.set("sources[0].tls-ca", folder.resolve("absent.pem"))
                         .refusal()
                         .toString())
-                .contains("absent.pem");
+                .contains("absent.pem", "cannot be read as certificates");
         trial.set("sources[0].tls-ca", trusted.file())
                 .set("sources[0].url", trial.source.url().replace("127.0.0.1", "localhost"));
         assertThat(trial.refusal().toString()).containsIgnoringCase("certificate");
