@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.crossdock.databases.rig.Database;
 import org.crossdock.databases.rig.Trial;
 import org.crossdock.servers.Programs;
@@ -13,6 +14,9 @@ import org.crossdock.task.Credentials;
 
 /** Loads the rich schemas, and dumps a database's with none of the product's code. */
 final class Schemas {
+    /** A version of PostgreSQL, what it takes, and what an older one does. */
+    private static final Pattern SINCE = Pattern.compile("/\\*(\\d\\d) (.*?)\\|(.*?)\\*/");
+
     private Schemas() {}
 
     static void loadRich(Database database) {
@@ -21,7 +25,14 @@ final class Schemas {
                 return new String(in.readAllBytes(), UTF_8);
             }
         });
-        database.execute(script.split(";\n"));
+        database.execute(SINCE.matcher(script)
+                .replaceAll(choice -> choice.group(
+                        database.value("SELECT current_setting('server_version_num')::int / 10000 >= "
+                                                + choice.group(1))
+                                        .equals("t")
+                                ? 2
+                                : 3))
+                .split(";\n"));
     }
 
     static List<String> omissions(Trial trial) {
