@@ -34,10 +34,7 @@ class RedisVerifyTest extends OnServers {
         RedisTrial trial = closing(new RedisTrial(version, version));
         trial.target.run(
                 0,
-                "CONFIG SET hash-max-listpack-entries 0 set-max-intset-entries 0 zset-max-listpack-entries 0 list-max-listpack-size 3");
-        if (!trial.target.info("redis_version").startsWith("7.0.")) {
-            trial.target.run(0, "CONFIG SET set-max-listpack-entries 0");
-        }
+                "CONFIG SET hash-max-listpack-entries 0 set-max-intset-entries 0 set-max-listpack-entries 0 zset-max-listpack-entries 0 list-max-listpack-size 3");
         for (int database : List.of(0, 1)) {
             EveryType.fill(trial.source, database);
             if (version.equals("8")) {
