@@ -234,10 +234,7 @@ final class Draft implements AutoCloseable {
         lane.tracker().note(passedOver);
         lane.tracker()
                 .note(steps.stream()
-                        .map(step -> (policy == StreamOptions.SchemaPolicy.IGNORE
-                                        ? "Not run, as stream.schema-changes is ignore: "
-                                        : "Ran on the target: ")
-                                + step.sql())
+                        .map(step -> PendingChange.note(step.sql(), policy == StreamOptions.SchemaPolicy.IGNORE))
                         .toList());
     }
 

@@ -273,9 +273,8 @@ final class Settlement {
         }
         edits.resume(
                 ignored && !statements.isEmpty() ? change.with(List.of(), PendingChange.Course.PASSED_OVER) : change);
-        tracker.note(statements.stream()
-                .map(sql -> (ignored ? "Not run, as the task ignores the change: " : "Ran on the target: ") + sql)
-                .toList());
+        tracker.note(
+                statements.stream().map(sql -> PendingChange.note(sql, ignored)).toList());
     }
 
     /** After a change was skipped, ignored or replaced, sends each column to one that really is there. */

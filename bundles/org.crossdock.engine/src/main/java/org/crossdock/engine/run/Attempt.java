@@ -120,7 +120,7 @@ final class Attempt {
                 new Edits(task, target, new Journal(store, store.lease(), new Entries(id))).resume(pending.get());
                 if (pending.get().status() != PendingChange.Status.HELD) {
                     tracker.note(pending.get().steps().stream()
-                            .map(step -> "Ran on the target: " + step.sql())
+                            .map(step -> PendingChange.note(step.sql(), false))
                             .toList());
                 }
                 stored = store.read();

@@ -30,6 +30,12 @@ public record PendingChange(
 
     public record Step(TableName table, String sql) {}
 
+    /** The one line that tells the user of a step, which may hold several statements. */
+    public static String note(String sql, boolean ignored) {
+        return (ignored ? "Not run, as the task ignores the change: " : "Ran on the target: ")
+                + sql.replace(";\n", "; ");
+    }
+
     /** @param columns the name in the target that each column of the source had before */
     public record Fallback(int number, TableName target, Map<String, String> columns) {
         /** Whether each of some columns takes the name of another, so that the target's names cannot tell if that was done. */
