@@ -70,9 +70,8 @@ final class Comparer implements AutoCloseable {
         boolean shared = onServers && pair.sharesRanges();
         List<Chunk> ofSource = cut(Side.SOURCE, worker, 1);
         chunks.put(Side.SOURCE, ofSource);
-        chunks.put(
-                Side.TARGET,
-                shared || ofSource.equals(List.of(Chunk.WHOLE)) ? ofSource : cut(Side.TARGET, worker, sharers()));
+        boolean bothSmall = ofSource.equals(List.of(Chunk.WHOLE)) && !pair.mayHoldOthersRows();
+        chunks.put(Side.TARGET, shared || bothSmall ? ofSource : cut(Side.TARGET, worker, sharers()));
         if (onServers) {
             compareOnServers(shared);
         } else {
