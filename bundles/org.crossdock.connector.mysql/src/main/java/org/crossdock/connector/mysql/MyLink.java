@@ -201,8 +201,16 @@ final class MyLink {
             case 1049, 1054, 1146 -> Problem.Code.MISSING;
 
             default ->
-                String.valueOf(error.getSQLState()).startsWith("08") ? Problem.Code.CONNECTION : Problem.Code.SERVER;
+                String.valueOf(error.getSQLState()).startsWith("08") || isLeftOfLostConnection(error)
+                        ? Problem.Code.CONNECTION
+                        : Problem.Code.SERVER;
         };
+    }
+
+    /** The driver closes all statements when another thread that shares their connection finds it lost. */
+    private static boolean isLeftOfLostConnection(SQLException error) {
+        return error.getErrorCode() == 0
+                && String.valueOf(error.getMessage()).matches(".* after (statement|ResultSet) closed\\.?");
     }
 
     String timeZone() {
