@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Watchdog {
     private static final Duration LOOK = Duration.ofMillis(250);
 
+    /** No more are needed, and a short run is spared loading the JDK's management classes. */
+    private static final int LOOKS_IN_PATIENCE = 15;
+
     /** For an answer that the server sent just before it was asked. */
     private static final Duration IN_TRANSIT = Duration.ofSeconds(1);
 
@@ -33,6 +36,8 @@ public final class Watchdog {
 
     /** Counted in looks, so that the time for which this whole process is frozen does not count. */
     private Duration still = Duration.ZERO;
+
+    private Duration unseen = Duration.ZERO;
 
     /** A connection. */
     public interface Line {
@@ -108,7 +113,12 @@ public final class Watchdog {
 
     private void look() {
         Line watched = line;
-        still = watched == null || hasMoved() ? Duration.ZERO : still.plus(LOOK);
+        unseen = unseen.plus(LOOK);
+        if (watched != null && unseen.multipliedBy(LOOKS_IN_PATIENCE).compareTo(watched.patience()) < 0) {
+            return;
+        }
+        still = watched == null || hasMoved() ? Duration.ZERO : still.plus(unseen);
+        unseen = Duration.ZERO;
         if (watched != null && still.compareTo(watched.patience()) >= 0) {
             still = Duration.ZERO;
             asking = true;
