@@ -42,8 +42,11 @@ public abstract class SqlStateStore implements StateStore {
     /** On every session that may hold locks for the task, of whichever process. */
     private final Badge crew;
 
-    /** On the runner's session that holds the lock, and on the one that renews its lease. */
-    private final Badge runner;
+    /** On a runner's session that holds the lock, or asks for it. */
+    private final Badge tenant;
+
+    /** On the session that renews its lease. */
+    private final Badge renewer;
 
     private volatile boolean occupied;
     private boolean enlisted;
@@ -54,7 +57,8 @@ public abstract class SqlStateStore implements StateStore {
         this.sessions = sessions;
         this.login = login;
         crew = new Badge(badges, task + "\ncrew");
-        runner = new Badge(badges, task + "\nrunner");
+        tenant = new Badge(badges, task + "\ntenant");
+        renewer = new Badge(badges, task + "\nrenewer");
         this.session = session;
         this.dialect = dialect;
         this.task = task;
@@ -82,8 +86,12 @@ public abstract class SqlStateStore implements StateStore {
     }
 
     @Override
+    public final synchronized void promiseRenewals() {
+        tenant.pin(session);
+    }
+
+    @Override
     public final synchronized void occupy() {
-        runner.pin(session);
         crew.takeOverAnchored(sessions, session);
         occupied = true;
     }
@@ -100,7 +108,7 @@ public abstract class SqlStateStore implements StateStore {
     private Session openRenewing() {
         try {
             Session opened = login.get();
-            runner.pin(opened);
+            renewer.pin(opened);
             return opened;
         } catch (CrossdockException failure) {
             // A server with no connection to spare may still serve the task.
@@ -113,19 +121,30 @@ public abstract class SqlStateStore implements StateStore {
 
     @Override
     public final synchronized boolean hasLapsed() {
-        List<Badge.Wearer> wearers = runner.wearers(session);
-        return wearers.stream()
-                        .allMatch(wearer ->
-                                wearer.idle().compareTo(session.tuning().lease()) >= 0)
-                && session.query(row -> row.getLong(1), lockHolder()).stream()
-                        .anyMatch(holder -> wearers.stream().anyMatch(wearer -> wearer.id() == holder));
+        return !lapsedHolder().isEmpty();
+    }
+
+    private List<Badge.Wearer> lapsedHolder() {
+        List<Badge.Wearer> silent =
+                tenant.wearers(session).stream().filter(this::isSilent).toList();
+        if (silent.isEmpty() || !renewer.wearers(session).stream().allMatch(this::isSilent)) {
+            return List.of();
+        }
+        List<Long> holder = session.query(row -> row.getLong(1), lockHolder());
+        return silent.stream().filter(wearer -> holder.contains(wearer.id())).toList();
+    }
+
+    private boolean isSilent(Badge.Wearer wearer) {
+        return wearer.idle().compareTo(session.tuning().lease()) >= 0;
     }
 
     @Override
     public final synchronized boolean breakLock() {
         // Listed first, or they might be those of a standby that was quicker.
         List<Badge.Wearer> stale = crew.wearers(session);
-        return hasLapsed() && crew.end(session, stale);
+        List<Badge.Wearer> holder = lapsedHolder();
+        // It may have fallen silent before it joined its crew.
+        return !holder.isEmpty() && Boolean.logicalOr(crew.end(session, stale), tenant.end(session, holder));
     }
 
     /** Lets a later runner end a session that commits under a lease, also in a process that never had the lock. */

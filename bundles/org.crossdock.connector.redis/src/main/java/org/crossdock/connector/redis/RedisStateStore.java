@@ -62,11 +62,17 @@ final class RedisStateStore implements StateStore {
     private @Nullable Wire holder;
     private volatile String generation = "";
     private Optional<String> renewal = Optional.empty();
+    private boolean renews;
 
     RedisStateStore(Link link, Keyspace keyspace, Meta meta) {
         this.link = link;
         this.keyspace = keyspace;
         this.meta = meta;
+    }
+
+    @Override
+    public synchronized void promiseRenewals() {
+        renews = true;
     }
 
     @Override
@@ -82,19 +88,32 @@ final class RedisStateStore implements StateStore {
             generation = storedGeneration();
             String lock = meta.lock(generation);
             if (listeners(lock) == 0) {
-                wire.call("SUBSCRIBE", lock);
-                boolean locked = listeners(lock) == 1;
-                wire.call("UNSUBSCRIBE", locked ? meta.queue() : lock);
-                if (locked) {
+                renewal = renews ? Optional.of(nextRenewal()) : Optional.empty();
+                List<String> channels =
+                        Stream.concat(Stream.of(lock), renewal.stream()).toList();
+                atOnce(wire, "SUBSCRIBE", channels);
+                if (listeners(lock) == 1) {
+                    wire.call("UNSUBSCRIBE", meta.queue());
                     holder = wire;
                     return true;
                 }
+                atOnce(wire, "UNSUBSCRIBE", channels);
             }
             // At random, so that of two that came at once one gets it.
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(GLANCE.toNanos()));
         }
         wire.close();
         return false;
+    }
+
+    /** In one write, so that a stall cannot leave a lock that never lapses. */
+    private void atOnce(Wire wire, String command, List<String> channels) {
+        wire.pipeline(
+                channels.stream().map(channel -> List.of(command, channel)).toList());
+    }
+
+    private String nextRenewal() {
+        return meta.renewals(generation) + now().toEpochMilli();
     }
 
     @Override
@@ -110,7 +129,7 @@ final class RedisStateStore implements StateStore {
     /** It writes no key, so a run that is refused leaves none. */
     @Override
     public void renew() {
-        String channel = meta.renewals(generation) + now().toEpochMilli();
+        String channel = nextRenewal();
         Wire wire = requireNonNull(holder);
         wire.call("SUBSCRIBE", channel);
         renewal.filter(last -> !last.equals(channel)).ifPresent(last -> wire.call("UNSUBSCRIBE", last));

@@ -204,7 +204,7 @@ public final class Servers implements AutoCloseable {
         return store;
     }
 
-    /** For the lock's holder. Shuts earlier ones out, and renews a lease until the halt, so that the lock lapses if this process freezes. */
+    /** For a holder of the lock that has promised renewals. Shuts earlier ones out, and renews a lease until the halt, so that the lock lapses if this process freezes. */
     public static void occupy(StateStore store, Halt halt) {
         store.occupy();
         halt.start("lease", () -> {

@@ -30,7 +30,9 @@ record Anchor(Lane lane) {
 
     static Anchor prepare(Task task, Servers servers, Halt halt) {
         Target home = servers.target(task);
-        StateStore store = Servers.lock(home, task);
+        StateStore store = home.state(task.name());
+        store.promiseRenewals();
+        Servers.lock(store, task);
         Servers.occupy(store, halt);
         Plan plan = Reverse.plan(task, home, servers);
         CrossdockException.throwIfAny(plan.problems());

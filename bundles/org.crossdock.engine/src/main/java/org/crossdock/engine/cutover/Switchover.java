@@ -169,6 +169,7 @@ public final class Switchover implements Cutover {
             StateStore store = target.state(task.name());
             Recovery recovery = new Recovery(task, keeper, target, board);
             board.begin(Action.TAKE_OVER);
+            store.promiseRenewals();
             takeLock(store);
             Servers.occupy(store, released);
             recovery.settle();

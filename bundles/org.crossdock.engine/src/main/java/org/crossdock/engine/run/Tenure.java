@@ -61,6 +61,7 @@ final class Tenure {
                         + task.retry().lease().toSeconds() + " s of its lease, and is shut out."));
             }
         }
+        store.promiseRenewals();
         Servers.lock(store, task);
         // The lock may have been waited for, while a reset had it.
         requireNoSuccessor(store);

@@ -251,6 +251,9 @@ final class Viewing {
         Servers servers = connecting.get();
         releases.push(servers::close);
         StateStore store = servers.target(ends.task()).state(ends.task().name());
+        if (writes) {
+            store.promiseRenewals();
+        }
         if (!Servers.tryLock(store)) {
             throw new Problem(
                             Problem.Code.BUSY,

@@ -26,12 +26,15 @@ public interface StateStore {
         }
     }
 
+    /** For a runner that is about to take the lock. From the very moment that it has it, the lock lapses unless it is renewed. */
+    default void promiseRenewals() {}
+
     /** Takes the runner's lock until the target is closed or the process dies. Writes nothing. */
     boolean tryLock();
 
     boolean isLocked();
 
-    /** For a runner that has just taken the lock. Ends what earlier ones have left at work here, and begins a lease that lapses unless it is renewed. */
+    /** For a runner that has just taken the lock. Ends what earlier ones have left at work here. */
     default void occupy() {}
 
     /** Tells the server that the runner lives, whatever its other threads wait for. One thread calls it. */

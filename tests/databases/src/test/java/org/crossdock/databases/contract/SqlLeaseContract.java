@@ -30,6 +30,7 @@ abstract class SqlLeaseContract extends SqlCapability {
         StateStore impatient = withLease(target(), Duration.ZERO).state(task);
         assertThat(impatient.breakLock()).as("of a holder that is no runner").isFalse();
 
+        store.promiseRenewals();
         store.occupy();
         RowWriter writer = writing(silent, store.lease());
         assertThat(withLease(target(), Duration.ofHours(1)).state(task).breakLock())

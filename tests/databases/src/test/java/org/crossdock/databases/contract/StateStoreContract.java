@@ -2,6 +2,7 @@ package org.crossdock.databases.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.crossdock.databases.rig.Await;
@@ -61,6 +62,19 @@ abstract class StateStoreContract extends Capability {
         assertThat(second.tryLock()).isFalse();
         first.close();
         Await.until("the lock", second::tryLock);
+    }
+
+    @Test
+    void aRunnerThatFallsSilentAsItTakesTheLockLosesIt() {
+        StateStore silent = target().state(task);
+        silent.promiseRenewals();
+        assertThat(silent.tryLock()).isTrue();
+
+        StateStore next = withLease(target(), Duration.ZERO).state(task);
+        next.promiseRenewals();
+        next.breakLock();
+
+        assertThat(next.tryLock()).isTrue();
     }
 
     @Test
