@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.crossdock.spi.CrossdockException;
@@ -24,6 +26,10 @@ public final class Session implements AutoCloseable {
     private final Sessions owner;
     private final Lifeline line;
     private final AtomicInteger callsInFlight = new AtomicInteger();
+
+    /** Calls share it, and a transaction has it alone. */
+    private final ReadWriteLock turn = new ReentrantReadWriteLock();
+
     private volatile boolean closed;
 
     @FunctionalInterface
@@ -43,6 +49,7 @@ public final class Session implements AutoCloseable {
     }
 
     public <T> T call(Call<T> call) {
+        turn.readLock().lock();
         callsInFlight.incrementAndGet();
         Watchdog.Watch watch = Watchdog.over(line);
         try (watch) {
@@ -56,7 +63,32 @@ public final class Session implements AutoCloseable {
             throw closed || line.isCut() ? failure(new SQLException("the connection was closed", "08003", e)) : e;
         } finally {
             callsInFlight.decrementAndGet();
+            turn.readLock().unlock();
         }
+    }
+
+    /** All or nothing. Other threads that share the session wait, or their statements would be part of it. */
+    public void transaction(Runnable work) {
+        turn.writeLock().lock();
+        try {
+            execute("BEGIN");
+            settle(work);
+        } finally {
+            turn.writeLock().unlock();
+        }
+    }
+
+    /** Does the work, and then commits whatever transaction is open, or rolls it back if the work has failed. */
+    public void settle(Runnable work) {
+        try {
+            work.run();
+        } catch (CrossdockException failure) {
+            if (!failure.is(Problem.Code.CONNECTION)) {
+                execute("ROLLBACK");
+            }
+            throw failure;
+        }
+        execute("COMMIT");
     }
 
     private CrossdockException failure(SQLException error) {

@@ -211,19 +211,23 @@ public abstract class SqlStateStore implements StateStore {
             crew.wearAnchored(sessions, session);
             enlisted = true;
         }
-        session.execute("BEGIN");
-        if (!removed.isEmpty()) {
-            session.execute("DELETE FROM " + ENTRIES + where() + " AND name IN ("
-                    + removed.stream().map(dialect::literal).collect(joining(", ")) + ")");
-        }
-        commit(session, lease, entries);
+        session.transaction(() -> {
+            if (!removed.isEmpty()) {
+                session.execute("DELETE FROM " + ENTRIES + where() + " AND name IN ("
+                        + removed.stream().map(dialect::literal).collect(joining(", ")) + ")");
+            }
+            enter(session, lease, entries);
+        });
     }
 
     /** Ends the transaction that is open on a session of the same server. */
     final void commit(Session writer, Lease lease, Map<String, String> entries) {
+        writer.settle(() -> enter(writer, lease, entries));
+    }
+
+    private void enter(Session writer, Lease lease, Map<String, String> entries) {
         if (!writer.texts("SELECT epoch FROM " + TASKS + where() + " " + shareLock())
                 .contains(Long.toString(lease.epoch()))) {
-            writer.execute("ROLLBACK");
             throw lease.lost();
         }
         List<byte[]> rows = new TreeMap<>(entries)
@@ -238,14 +242,13 @@ public abstract class SqlStateStore implements StateStore {
                 some -> writer.execute("INSERT INTO " + ENTRIES + " (task, name, value) VALUES "
                         + some.stream().map(row -> new String(row, UTF_8)).collect(joining(", "))
                         + dialect.onDuplicate(List.of("task", "name"), List.of("value"))));
-        writer.execute("COMMIT");
     }
 
     @Override
     public final synchronized void clear() {
         if (exists()) {
-            List.of("BEGIN", "DELETE FROM " + TASKS + where(), "DELETE FROM " + ENTRIES + where(), "COMMIT")
-                    .forEach(session::execute);
+            session.transaction(
+                    () -> List.of(TASKS, ENTRIES).forEach(table -> session.execute("DELETE FROM " + table + where())));
         }
     }
 

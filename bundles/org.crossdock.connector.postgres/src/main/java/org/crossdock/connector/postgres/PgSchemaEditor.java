@@ -9,8 +9,6 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.crossdock.connector.jdbc.Session;
 import org.crossdock.connector.jdbc.SqlStateStore;
-import org.crossdock.spi.CrossdockException;
-import org.crossdock.spi.Problem;
 import org.crossdock.spi.schema.Column;
 import org.crossdock.spi.schema.Table;
 import org.crossdock.spi.schema.TableName;
@@ -119,15 +117,7 @@ final class PgSchemaEditor implements SchemaEditor {
     /** A user's text may begin a transaction and not end it, or fail inside one. */
     @Override
     public void execute(String statement) {
-        try {
-            session.execute(statement);
-        } catch (CrossdockException failure) {
-            if (!failure.is(Problem.Code.CONNECTION)) {
-                session.execute("ROLLBACK");
-            }
-            throw failure;
-        }
-        session.execute("COMMIT");
+        session.settle(() -> session.execute(statement));
     }
 
     @Override

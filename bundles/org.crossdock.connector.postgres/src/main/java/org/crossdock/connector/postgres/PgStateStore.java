@@ -13,14 +13,13 @@ final class PgStateStore extends SqlStateStore {
     @Override
     public synchronized boolean tryLock() {
         try {
-            session.execute("BEGIN; SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS + "s'; SELECT pg_advisory_lock("
-                    + lockId() + "); COMMIT");
+            session.transaction(() -> session.execute("SET LOCAL lock_timeout = '" + LOCK_WAIT_SECONDS
+                    + "s'; SELECT pg_advisory_lock(" + lockId() + ")"));
             return true;
         } catch (CrossdockException failure) {
             if (!failure.is(Problem.Code.BUSY)) {
                 throw failure;
             }
-            session.execute("ROLLBACK");
             return false;
         }
     }
@@ -37,15 +36,16 @@ final class PgStateStore extends SqlStateStore {
 
     @Override
     protected void create() {
-        // The lock keeps two tasks' first runs from creating the tables at once.
-        session.execute("BEGIN; SELECT pg_advisory_xact_lock(hashtext('" + SCHEMA + "'), 0)");
-        if (!session.test("SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = '" + SCHEMA + "')")) {
-            session.execute("CREATE SCHEMA " + SCHEMA);
-        }
-        session.execute("""
+        session.transaction(() -> {
+            // The lock keeps two tasks' first runs from creating the tables at once.
+            session.execute("SELECT pg_advisory_xact_lock(hashtext('" + SCHEMA + "'), 0)");
+            if (!session.test("SELECT EXISTS (SELECT FROM pg_namespace WHERE nspname = '" + SCHEMA + "')")) {
+                session.execute("CREATE SCHEMA " + SCHEMA);
+            }
+            session.execute("""
                 CREATE TABLE IF NOT EXISTS %s (task text PRIMARY KEY, version integer NOT NULL, epoch bigint NOT NULL);
-                CREATE TABLE IF NOT EXISTS %s (task text, name text COLLATE "C", value text NOT NULL, PRIMARY KEY (task, name));
-                COMMIT""".formatted(TASKS, ENTRIES));
+                CREATE TABLE IF NOT EXISTS %s (task text, name text COLLATE "C", value text NOT NULL, PRIMARY KEY (task, name))""".formatted(TASKS, ENTRIES));
+        });
     }
 
     @Override

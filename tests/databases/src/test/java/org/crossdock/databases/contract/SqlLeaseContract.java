@@ -1,10 +1,12 @@
 package org.crossdock.databases.contract;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.crossdock.databases.rig.Await;
 import org.crossdock.databases.rig.Host;
 import org.crossdock.spi.Problem;
@@ -77,6 +79,20 @@ abstract class SqlLeaseContract extends SqlCapability {
 
         assertThat(failure(() -> open.create(List.of(table())))).isEqualTo(Problem.Code.CONNECTION);
         assertThat(failure(worker::openSchemaWriter)).isEqualTo(Problem.Code.CONNECTION);
+    }
+
+    @Test
+    void aWriteThatIsRefusedHalfWayLeavesNothingAndTheNextOneWorks() {
+        StateStore store = target().state(task);
+        Lease lease = store.lease();
+        store.write(lease, Map.of("kept", "1"), List.of());
+        String tooLong = new Random(1).ints(5000).mapToObj(Integer::toHexString).collect(joining());
+
+        assertThat(failure(() -> store.write(lease, Map.of(tooLong, "1"), List.of("kept"))))
+                .isEqualTo(Problem.Code.SERVER);
+        store.write(lease, Map.of("next", "1"), List.of());
+
+        assertThat(store.read()).containsOnlyKeys("kept", "next");
     }
 
     private RowWriter writing(Target target, Lease lease) {
