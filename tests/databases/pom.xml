@@ -58,8 +58,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Each JVM has servers of its own. -->
-          <forkCount>2</forkCount>
+          <!-- Each JVM has servers of its own, and spends much of its time waiting for them. -->
+          <forkCount>3</forkCount>
           <!-- Nothing may lean on the JVM's zone, charset or language. -->
           <argLine>-Duser.timezone=America/New_York -Dfile.encoding=US-ASCII -Duser.language=tr -Duser.country=TR -XX:TieredStopAtLevel=1</argLine>
         </configuration>
